@@ -30,8 +30,10 @@ ferry_status ferry_queue_native(ferry_queue *queue, void **out)
     FERRY_TRY(ferry_queue_check_runs(queue, "work on a native queue"));
     FERRY_TRY(check_slot(device, device->plugin->queue_native != NULL, "hand out native queues"));
     queue->has_foreign_work = true;
-    *out = device->plugin->queue_native(queue->handle);
-    return FERRY_OK;
+    pthread_mutex_lock(&queue->lock);
+    ferry_status status = device->plugin->queue_native(queue->handle, out);
+    pthread_mutex_unlock(&queue->lock);
+    return ferry_device_note(device, status);
 }
 
 ferry_status ferry_queue_wrap(ferry_device *device, void *native, ferry_queue **out)

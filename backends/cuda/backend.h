@@ -91,7 +91,7 @@ ferry_status cuda_fill(ferry_plugin_queue *queue, const ferry_plugin_span *dst, 
 /* queue.c */
 ferry_status cuda_queue_create(ferry_plugin_device *device, ferry_plugin_queue **out);
 ferry_status cuda_queue_wrap(ferry_plugin_device *device, void *native, ferry_plugin_queue **out);
-void *cuda_queue_native(ferry_plugin_queue *queue);
+ferry_status cuda_queue_native(ferry_plugin_queue *queue, void **out);
 void cuda_queue_destroy(ferry_plugin_queue *queue);
 ferry_status cuda_queue_finish(ferry_plugin_queue *queue);
 

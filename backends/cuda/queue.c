@@ -33,9 +33,10 @@ ferry_status cuda_queue_wrap(ferry_plugin_device *device, void *native, ferry_pl
     return FERRY_OK;
 }
 
-void *cuda_queue_native(ferry_plugin_queue *queue)
+ferry_status cuda_queue_native(ferry_plugin_queue *queue, void **out)
 {
-    return queue->stream;
+    *out = queue->stream;
+    return FERRY_OK;
 }
 
 void cuda_queue_destroy(ferry_plugin_queue *queue)

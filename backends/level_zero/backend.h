@@ -134,7 +134,7 @@ ferry_status level_zero_command_end(ferry_plugin_queue *queue, ferry_status stat
 ferry_status level_zero_queue_create(ferry_plugin_device *device, ferry_plugin_queue **out);
 ferry_status level_zero_queue_wrap(ferry_plugin_device *device, void *native,
                                    ferry_plugin_queue **out);
-void *level_zero_queue_native(ferry_plugin_queue *queue);
+ferry_status level_zero_queue_native(ferry_plugin_queue *queue, void **out);
 void level_zero_queue_destroy(ferry_plugin_queue *queue);
 ferry_status level_zero_queue_finish(ferry_plugin_queue *queue);
 ferry_status level_zero_queue_wait(ferry_plugin_queue *queue, ferry_plugin_event *event);

@@ -63,10 +63,11 @@ ferry_status level_zero_queue_wrap(ferry_plugin_device *device, void *native,
     return make_queue(device, native, false, out);
 }
 
-void *level_zero_queue_native(ferry_plugin_queue *queue)
+ferry_status level_zero_queue_native(ferry_plugin_queue *queue, void **out)
 {
     atomic_store(&queue->shared, true);
-    return queue->list;
+    *out = queue->list;
+    return FERRY_OK;
 }
 
 void level_zero_queue_destroy(ferry_plugin_queue *queue)

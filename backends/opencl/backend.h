@@ -78,7 +78,9 @@ typedef struct allocation {
 
 struct ferry_plugin_queue {
     ferry_plugin_device *device;
-    cl_command_queue queue;
+    /* Profiling slows every small copy, so work goes to `plain` until something is timed. */
+    _Atomic(cl_command_queue) queue;
+    cl_command_queue plain; /* NULL in a wrapped queue */
 };
 
 struct ferry_plugin_image {
@@ -144,9 +146,11 @@ ferry_status opencl_fill(ferry_plugin_queue *queue, const ferry_plugin_span *dst
 /* queue.c */
 ferry_status opencl_queue_create(ferry_plugin_device *device, ferry_plugin_queue **out);
 ferry_status opencl_queue_wrap(ferry_plugin_device *device, void *native, ferry_plugin_queue **out);
-void *opencl_queue_native(ferry_plugin_queue *queue);
+ferry_status opencl_queue_native(ferry_plugin_queue *queue, void **out);
 void opencl_queue_destroy(ferry_plugin_queue *queue);
 ferry_status opencl_queue_finish(ferry_plugin_queue *queue);
+/* In order. Sends later work to a native queue that can time it. */
+ferry_status opencl_queue_start_profiling(ferry_plugin_queue *queue);
 
 /* event.c */
 ferry_status opencl_event_record(ferry_plugin_queue *queue, bool timed, ferry_plugin_event **out);

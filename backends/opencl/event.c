@@ -3,7 +3,8 @@
 
 ferry_status opencl_event_record(ferry_plugin_queue *queue, bool timed, ferry_plugin_event **out)
 {
-    (void)timed;
+    if (timed)
+        TRY(opencl_queue_start_profiling(queue));
     cl_event marker;
     TRY(CL_CALL(clEnqueueMarkerWithWaitList, queue->queue, 0, NULL, &marker));
     /* Without a flush it might never complete for another queue, or for a poll. */

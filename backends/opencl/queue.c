@@ -3,7 +3,7 @@
 #include "backend.h"
 
 /* Takes over one reference to `native`. */
-static ferry_status adopt(ferry_plugin_device *device, cl_command_queue native,
+static ferry_status adopt(ferry_plugin_device *device, cl_command_queue native, bool is_own,
                           ferry_plugin_queue **out)
 {
     *out = malloc(sizeof **out);
@@ -11,17 +11,46 @@ static ferry_status adopt(ferry_plugin_device *device, cl_command_queue native,
         clReleaseCommandQueue(native);
         return FAIL_NO_MEMORY();
     }
-    **out = (ferry_plugin_queue){device, native};
+    **out = (ferry_plugin_queue){device, native, is_own ? native : NULL};
     return FERRY_OK;
+}
+
+static ferry_status create_native(const ferry_plugin_device *device,
+                                  cl_command_queue_properties properties, cl_command_queue *out)
+{
+    cl_int code;
+    *out = clCreateCommandQueue(device->context, device->physical->id, properties, &code);
+    return opencl_check("clCreateCommandQueue", code);
 }
 
 ferry_status opencl_queue_create(ferry_plugin_device *device, ferry_plugin_queue **out)
 {
-    cl_int code;
-    cl_command_queue native = clCreateCommandQueue(device->context, device->physical->id,
-                                                   CL_QUEUE_PROFILING_ENABLE, &code);
-    TRY(opencl_check("clCreateCommandQueue", code));
-    return adopt(device, native, out);
+    cl_command_queue native;
+    TRY(create_native(device, 0, &native));
+    return adopt(device, native, true, out);
+}
+
+static ferry_status follow(ferry_plugin_queue *queue, cl_command_queue next)
+{
+    ferry_plugin_event *end;
+    TRY(opencl_event_record(queue, false, &end));
+    ferry_status status = opencl_queue_wait(&(ferry_plugin_queue){.queue = next}, end);
+    opencl_event_destroy(end);
+    return status;
+}
+
+ferry_status opencl_queue_start_profiling(ferry_plugin_queue *queue)
+{
+    if (queue->queue != queue->plain)
+        return FERRY_OK;
+    cl_command_queue next;
+    TRY(create_native(queue->device, CL_QUEUE_PROFILING_ENABLE, &next));
+    ferry_status status = follow(queue, next);
+    if (status == FERRY_OK)
+        queue->queue = next;
+    else
+        clReleaseCommandQueue(next);
+    return status;
 }
 
 ferry_status opencl_queue_wrap(ferry_plugin_device *device, void *native, ferry_plugin_queue **out)
@@ -39,16 +68,21 @@ ferry_status opencl_queue_wrap(ferry_plugin_device *device, void *native, ferry_
         return FAIL(FERRY_ERR_INVALID,
                     "the queue is out of order, and Ferry's queues are in order.");
     TRY(CL_CALL(clRetainCommandQueue, native));
-    return adopt(device, native, out);
+    return adopt(device, native, false, out);
 }
 
-void *opencl_queue_native(ferry_plugin_queue *queue)
+/* A queue that the application holds can no longer be exchanged. */
+ferry_status opencl_queue_native(ferry_plugin_queue *queue, void **out)
 {
-    return queue->queue;
+    TRY(opencl_queue_start_profiling(queue));
+    *out = queue->queue;
+    return FERRY_OK;
 }
 
 void opencl_queue_destroy(ferry_plugin_queue *queue)
 {
+    if (queue->plain && queue->plain != queue->queue)
+        clReleaseCommandQueue(queue->plain);
     clReleaseCommandQueue(queue->queue);
     free(queue);
 }

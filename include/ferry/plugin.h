@@ -236,7 +236,8 @@ typedef struct ferry_plugin {
 
     /* ---- Interop: each is optional ---- */
     void (*device_native)(ferry_plugin_device *device, void **context, void **native_device);
-    void *(*queue_native)(ferry_plugin_queue *queue);
+    /* In order. From then on the queue's commands go to that native one. */
+    ferry_status (*queue_native)(ferry_plugin_queue *queue, void **out);
     /* queue_destroy leaves a wrapped queue's native one alive. */
     ferry_status (*queue_wrap)(ferry_plugin_device *device, void *native, ferry_plugin_queue **out);
     /* Checks the memory as far as the driver can tell, and fills `memory` as memory_alloc does. */

@@ -3,11 +3,15 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { GROUPS = 3, GROUP_ITEMS = 4, CAPACITY = 1024 };
+enum { ITEMS = 12, GROUP_ITEMS = 4, CAPACITY = 1024 };
 
-/* What has reached the standard output's file when the finish returns. The host prints first. */
+/* What has reached the standard output's file when the finish returns. The host prints first.
+ * A queue's first event comes between, since that may change the native queue. */
 static char *output_of(uint64_t large)
 {
+    ferry_queue *fresh = NULL;
+    ferry_event *event = NULL;
+    assert_ok(ferry_queue_create(device, &fresh));
     ferry_kernel *kernel = suite_kernel("print.c", "print");
     char *text = test_memory(CAPACITY);
     fflush(stdout);
@@ -15,15 +19,20 @@ static char *output_of(uint64_t large)
     if (file < 0 || saved < 0 || dup2(file, STDOUT_FILENO) < 0)
         fail_with("the standard output cannot be redirected");
     printf("host: ");
-    ferry_status status =
-        launch_groups(kernel, GROUPS, (shape){GROUP_ITEMS, 1, 1},
-                      ARGS(VALUE(int32_t, -5), VALUE(uint64_t, large), VALUE(float, 1.5F)));
+    const ferry_arg args[] = {VALUE(int32_t, -5), VALUE(uint64_t, large), VALUE(float, 1.5F)};
+    ferry_launch_desc desc = {
+        .dims = 1, .items = {ITEMS}, .group = {GROUP_ITEMS}, .args = args, .arg_count = 3};
+    ferry_status status = ferry_launch(fresh, kernel, &desc);
     if (status == FERRY_OK)
-        status = ferry_queue_finish(queue);
+        status = ferry_event_record(fresh, &event);
+    if (status == FERRY_OK)
+        status = ferry_queue_finish(fresh);
     ssize_t bytes = pread(file, text, CAPACITY - 1, 0);
     dup2(saved, STDOUT_FILENO);
     close(saved);
     close(file);
+    ferry_event_destroy(event);
+    ferry_queue_destroy(fresh);
     assert_ok(status);
     assert_true(bytes > 0);
     return text;
@@ -40,7 +49,7 @@ TEST(every_item_prints_by_the_finish)
 {
     const char *text = output_of(0);
     size_t bytes = strlen("host: ");
-    for (unsigned item = 0; item < GROUPS * GROUP_ITEMS; item++) {
+    for (unsigned item = 0; item < ITEMS; item++) {
         const char *line = text_of("item %u\n", item);
         assert_mentions(text, line);
         bytes += strlen(line);

@@ -96,13 +96,28 @@ static uint64_t host_clock_ns(void)
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
+TEST(first_event_keeps_the_order)
+{
+    region data = region_create(SLOW_BYTES, 0), copy = region_create(SLOW_BYTES, 0);
+    ferry_queue *other = create_queue();
+    launch_slow_work(other, data.device, data.host);
+    ferry_event_destroy(record(other));
+    assert_ok(ferry_copy(other, copy.device, data.device, SLOW_BYTES));
+    memcpy(copy.host, data.host, SLOW_BYTES);
+    ferry_queue_destroy(other);
+    region_verify(copy);
+    region_verify(data);
+}
+
 TEST(events_measure_nanoseconds)
 {
     region data = region_create(SLOW_BYTES, 0);
+    ferry_queue *fresh = create_queue();
+    launch_slow_work(fresh, data.device, data.host);
     uint64_t started = host_clock_ns(), elapsed = 0;
-    ferry_event *before = record(queue);
-    launch_slow_work(queue, data.device, data.host);
-    ferry_event *after = record(queue);
+    ferry_event *before = record(fresh);
+    launch_slow_work(fresh, data.device, data.host);
+    ferry_event *after = record(fresh);
     assert_ok(ferry_event_elapsed_ns(before, after, &elapsed));
     /* The bounds are there to catch a wrong unit, and hold at any speed. */
     assert_in_range(elapsed, by_level(1, 10000, 10000), 2 * (host_clock_ns() - started) + 1000000);
@@ -113,6 +128,7 @@ TEST(events_measure_nanoseconds)
     assert_int_equal(elapsed, 0);
     ferry_event_destroy(before);
     ferry_event_destroy(after);
+    ferry_queue_destroy(fresh);
 }
 
 TEST(events_outlive_their_queue)

@@ -229,7 +229,8 @@ static void wrapped_lists_stay_in_order(void **state)
     ferry_plugin_queue *owner = NULL, *wrapper = NULL;
     assert_refused(bed.plugin->queue_wrap(bed.device, NULL, &wrapper), FERRY_ERR_INVALID, "NULL");
     assert_ok(bed.plugin->queue_create(bed.device, &owner));
-    ze_command_list_handle_t list = bed.plugin->queue_native(owner);
+    void *list = NULL;
+    assert_ok(bed.plugin->queue_native(owner, &list));
     assert_ok(bed.plugin->queue_wrap(bed.device, list, &wrapper));
 
     ferry_plugin_memory between = bed_alloc(FERRY_MEM_DEVICE, 4),

@@ -78,8 +78,9 @@ TEST(required_slot_left_null)
     assert_unusable(false, "'launch'");
 }
 
-static void *never_called(ferry_plugin_queue *queue)
+static ferry_status never_called(ferry_plugin_queue *queue, void **out)
 {
+    *out = NULL;
     fail_with("the core called a slot past the end of the table, for %p", (void *)queue);
 }
 
