@@ -115,9 +115,28 @@ static void report_heap_use(void)
            ours.ferrys, ours.all - ours.ferrys, theirs.all);
 }
 
+/* The first lane's raw calls go, for the time, to Ferry's kind of memory. */
+static void compare_alike(void (*ours)(size_t), const char *name, void (*theirs)(size_t),
+                          double target)
+{
+    if (!raw->lane_adopt || !ferry_device_get_info(device)->has_usm)
+        return;
+    void *words;
+    require_ok(ferry_alloc(device, FERRY_MEM_DEVICE, ITEMS * sizeof(uint32_t), &words));
+    raw_lane *plain = first->raw;
+    first->raw = raw->lane_adopt((raw_memory){words, on_device, pinned});
+    if (first->raw) {
+        compare("  beside raw calls on Ferry's memory", ours, name, theirs, target);
+        raw->lane_destroy(first->raw);
+    }
+    first->raw = plain;
+    require_ok(ferry_free(words));
+}
+
 static void measure_launches(void)
 {
     compare("launch", launches, raw->launch_name, raw_launches, 1.10);
+    compare_alike(launches, raw->launch_name, raw_launches, 1.10);
     if (raw->make_current)
         compare("  on a thread with no current context", launches_without_context, raw->launch_name,
                 raw_launches, 1.10);
@@ -172,28 +191,6 @@ static void raw_round_trips(size_t count)
     raw->finish(first->raw);
 }
 
-/* The first lane's raw calls go, for the time, to Ferry's kind of queue and memory. */
-static void measure_alike(void)
-{
-    ferry_queue *queue;
-    void *native, *words;
-    require_ok(ferry_queue_create(device, &queue));
-    require_ok(ferry_queue_native(queue, &native));
-    require_ok(ferry_alloc(device, FERRY_MEM_DEVICE, ITEMS * sizeof(uint32_t), &words));
-    raw_lane *plain = first->raw;
-    first->raw = raw->lane_adopt(native, (raw_memory){words, on_device, pinned});
-    if (first->raw) {
-        compare("  beside raw calls on Ferry's memory", round_trips, "the raw copies",
-                raw_round_trips, 1 / 0.95);
-        compare("launch, beside raw calls on Ferry's memory", launches, raw->launch_name,
-                raw_launches, 1.10);
-        raw->lane_destroy(first->raw);
-    }
-    first->raw = plain;
-    require_ok(ferry_free(words));
-    ferry_queue_destroy(queue);
-}
-
 static void measure_transfers(void)
 {
     if (!ferry_device_get_info(device)->has_host_mem)
@@ -207,8 +204,7 @@ static void measure_transfers(void)
     transfer_bytes = SMALL_TRANSFER_BYTES;
     compare("64 KiB pinned, to the device and back", round_trips, "the raw copies", raw_round_trips,
             1 / 0.95);
-    if (raw->lane_adopt && ferry_device_get_info(device)->has_usm)
-        measure_alike();
+    compare_alike(round_trips, "the raw copies", raw_round_trips, 1 / 0.95);
     require_ok(ferry_free(pinned));
     require_ok(ferry_free(on_device));
 }

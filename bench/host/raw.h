@@ -31,9 +31,9 @@ typedef struct raw_api {
     void (*alloc_and_free)(raw_lane *lane, size_t bytes, bool launches_on_it);
     /* Queues a copy from pinned memory to the device, and one back. */
     void (*round_trip)(raw_lane *lane, size_t bytes);
-    /* Optional, for an API whose plain calls take other memory and queues than Ferry's. Gives a
-     * lane that works on the given ones, or NULL if the device has no calls for them. */
-    raw_lane *(*lane_adopt)(void *native_queue, raw_memory memory);
+    /* Optional, for an API whose plain calls take another kind of memory than Ferry's. Gives a
+     * lane that works on Ferry's, or NULL if the device has no calls for that. */
+    raw_lane *(*lane_adopt)(raw_memory memory);
 } raw_api;
 
 extern const raw_api raw_cuda, raw_opencl;

@@ -1,5 +1,5 @@
 /* Plain OpenCL 1.2: buffers, a queue without profiling, and arguments set for each launch. An
- * adopted lane has Ferry's SVM and profiling queue, which tells their cost from Ferry's own. */
+ * adopted lane has Ferry's SVM, which tells its cost from Ferry's own. */
 #define CL_TARGET_OPENCL_VERSION 200
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
@@ -31,10 +31,12 @@ static cl_mem create_buffer(cl_mem_flags flags, size_t bytes)
     return buffer;
 }
 
-static raw_lane *lane_on(cl_command_queue queue, cl_mem words, raw_memory svm)
+static raw_lane *lane_on(cl_mem words, raw_memory svm)
 {
     raw_lane *lane = must_have(malloc(sizeof *lane));
     cl_int code;
+    cl_command_queue queue = clCreateCommandQueue(context, id, 0, &code);
+    require_code("clCreateCommandQueue", code);
     *lane = (raw_lane){queue, clCreateKernel(program, "add", &code), words, svm};
     require_code("clCreateKernel", code);
     return lane;
@@ -42,20 +44,14 @@ static raw_lane *lane_on(cl_command_queue queue, cl_mem words, raw_memory svm)
 
 static raw_lane *lane_create(void)
 {
-    cl_int code;
-    cl_command_queue queue = clCreateCommandQueue(context, id, 0, &code);
-    require_code("clCreateCommandQueue", code);
-    return lane_on(queue, create_buffer(0, ITEMS * sizeof(uint32_t)), (raw_memory){0});
+    return lane_on(create_buffer(0, ITEMS * sizeof(uint32_t)), (raw_memory){0});
 }
 
-static raw_lane *lane_adopt(void *native_queue, raw_memory memory)
+static raw_lane *lane_adopt(raw_memory memory)
 {
     cl_device_svm_capabilities svm = 0;
     clGetDeviceInfo(id, CL_DEVICE_SVM_CAPABILITIES, sizeof svm, &svm, NULL);
-    if (!svm)
-        return NULL;
-    CALL(clRetainCommandQueue, native_queue);
-    return lane_on(native_queue, NULL, memory);
+    return svm ? lane_on(NULL, memory) : NULL;
 }
 
 static void finish(raw_lane *lane)
