@@ -18,6 +18,12 @@ FERRY_INLINE uint32_t ferry_pick_bytes(uint32_t low, uint32_t high, uint32_t pic
     return word;
 }
 
+#define FERRY_HAS_PREFETCH 1
+FERRY_INLINE void ferry_prefetch(FERRY_GLOBAL const void *from)
+{
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(FERRY_PTX_GLOBAL(from)));
+}
+
 #if FERRY_PTX_ARCH >= 700
 
 /* The full mask is right for a last, partial warp too: lanes that do not exist are not awaited. */

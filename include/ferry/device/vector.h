@@ -14,7 +14,10 @@
  *   ferry_fetch16(local, global), ferry_fetch4(local, global)   both ends aligned to the size
  *   ferry_fetch16_wide(local, global)   also asks the cache for the 256 bytes around it, which
  *                        speeds up rows that the next tile continues
- *   ferry_fetch_wait()   this item's fetches have landed; the others see them after a barrier */
+ *   ferry_fetch_wait()   this item's fetches have landed; the others see them after a barrier
+ *
+ * ferry_prefetch(global) hints that a byte of an allocation will soon be used. It also speeds up a
+ * later store to a part of the 32 bytes around it, which the memory must read first. */
 #ifndef FERRY_DEVICE_VECTOR_H
 #define FERRY_DEVICE_VECTOR_H
 
@@ -38,6 +41,10 @@ typedef FERRY_LOCAL_PTR(const uint8_t) ferry_local_const_bytes;
 #define ferry_fetch16_wide(to, from) ferry_fetch16(to, from)
 #define ferry_fetch4(to, from) ferry_store_local(uint32_t, to, ferry_load(uint32_t, from))
 #define ferry_fetch_wait() ((void)0)
+#endif
+
+#ifndef FERRY_HAS_PREFETCH
+#define ferry_prefetch(from) ((void)(from))
 #endif
 
 #ifndef FERRY_HAS_BYTE_OPS

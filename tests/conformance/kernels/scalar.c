@@ -77,6 +77,8 @@ FERRY_KERNEL void unaligned(FERRY_GLOBAL uint8_t *out, FERRY_GLOBAL const uint8_
 {
     FERRY_LOCAL_ARRAY(uint8_t, nearby, 48);
     uint32_t first = (uint32_t)ferry_group_id(0), end = ferry_item_rank();
+    ferry_prefetch(in + first);
+    ferry_prefetch(out + 64 * ferry_global_id(0) + 32);
     if (end == 0 && first % 2)
         ferry_fetch16(nearby, in);
     else if (end == 0)
