@@ -128,13 +128,11 @@ FERRY_INLINE void ferry_fetch_range(ferry_local_bytes to, ferry_global_const_byt
     FERRY_COPY_RANGE_ENDS(to, from, bytes, cut)
 }
 
-FERRY_INLINE void ferry_put_range(ferry_global_bytes to, ferry_local_const_bytes from,
-                                  uint32_t bytes)
+/* This item's chunks, which are aligned at the destination. */
+FERRY_INLINE void ferry_put_chunks(ferry_global_bytes to, ferry_local_const_bytes from,
+                                   uint32_t first, uint32_t end, uint32_t step, bool is_aligned)
 {
-    ferry_range_cut cut = ferry_cut_range(ferry_skew(to, 16), ferry_skew_local(from, 16), bytes);
-    uint32_t first = cut.head + 16 * ferry_item_rank(), end = cut.head + 16 * cut.chunks;
-    uint32_t step = 16 * ferry_group_items();
-    if (ferry_skew_local(from + cut.head, 16) == 0) {
+    if (is_aligned) {
         FERRY_NO_UNROLL
         for (uint32_t at = first; at < end; at += step)
             ferry_store(ferry_u32x4, to + at, ferry_load_local(ferry_u32x4, from + at));
@@ -143,6 +141,14 @@ FERRY_INLINE void ferry_put_range(ferry_global_bytes to, ferry_local_const_bytes
         for (uint32_t at = first; at < end; at += step)
             ferry_store(ferry_u32x4, to + at, ferry_load16_unaligned_local(from + at));
     }
+}
+
+FERRY_INLINE void ferry_put_range(ferry_global_bytes to, ferry_local_const_bytes from,
+                                  uint32_t bytes)
+{
+    ferry_range_cut cut = ferry_cut_range(ferry_skew(to, 16), ferry_skew_local(from, 16), bytes);
+    ferry_put_chunks(to, from, cut.head + 16 * ferry_item_rank(), cut.head + 16 * cut.chunks,
+                     16 * ferry_group_items(), ferry_skew_local(from + cut.head, 16) == 0);
     FERRY_COPY_RANGE_ENDS(to, from, bytes, cut)
 }
 

@@ -78,42 +78,65 @@ FERRY_INLINE void ferry_fetch_rows(ferry_local_bytes to, uint32_t to_pitch,
     }
 }
 
-/* The cells of a row share out the pieces before and after its chunks. */
-#define FERRY_PUT_ROW_ENDS(type)                                                              \
-    FERRY_NO_UNROLL                                                                           \
-    for (uint32_t end = cell.col * (uint32_t)sizeof(type); end < row_bytes - 16 * cut.chunks; \
-         end += cell.cols * (uint32_t)sizeof(type)) {                                         \
-        uint32_t piece = end < cut.head ? end : end + 16 * cut.chunks;                        \
-        ferry_store(type, row_to + piece, ferry_load_local(type, row_from + piece));          \
-    }
+/* A row shorter than this has too few whole chunks to be worth a pass for them. */
+#define FERRY_LONG_ROW_BYTES 64
+
+FERRY_INLINE uint32_t ferry_load4_unaligned_local(ferry_local_const_bytes from)
+{
+    return from[0] | (uint32_t)from[1] << 8 | (uint32_t)from[2] << 16 | (uint32_t)from[3] << 24;
+}
+
+/* Cell `index` of a row stores one of the aligned words outside its chunks, and one of the bytes
+ * outside those. So a row's pieces leave together, in few requests to each sector. */
+FERRY_INLINE void ferry_put_row_ends(ferry_global_bytes to, ferry_local_const_bytes from,
+                                     uint32_t bytes, ferry_range_cut cut, uint32_t index,
+                                     bool words_match)
+{
+    uint32_t head = ferry_min((0 - ferry_skew(to, 4)) & 3, bytes), at = head + 4 * index;
+    if (at >= cut.head)
+        at += 16 * cut.chunks;
+    if (at + 4 <= bytes)
+        ferry_store(uint32_t, to + at,
+                    words_match ? ferry_load_local(uint32_t, from + at)
+                                : ferry_load4_unaligned_local(from + at));
+    at = index < head ? index : index + ((bytes - head) & ~3U);
+    if (at < bytes)
+        to[at] = from[at];
+}
 
 FERRY_INLINE void ferry_put_rows(ferry_global_bytes to, uint64_t to_pitch,
                                  ferry_local_const_bytes from, uint32_t from_pitch,
                                  uint32_t row_bytes, uint32_t rows)
 {
-    uint32_t skews = ferry_skew(to, 16) | ferry_skew_local(from, 16) | (uint32_t)to_pitch |
-                     from_pitch | row_bytes;
-    if (skews % 16 == 0) {
+    uint32_t skews = ferry_skew(to, 16) | (uint32_t)to_pitch | row_bytes;
+    uint32_t differ =
+        ((ferry_skew(to, 16) ^ ferry_skew_local(from, 16)) | ((uint32_t)to_pitch ^ from_pitch)) %
+        16;
+    if (skews % 16 == 0 && differ == 0) {
         FERRY_EACH_CELL (cell, rows, row_bytes / 16)
             ferry_store(
                 ferry_u32x4, to + cell.row * to_pitch + 16 * cell.col,
                 ferry_load_local(ferry_u32x4, from + (cell.row * from_pitch + 16 * cell.col)));
         return;
     }
-    /* Each row has its own alignment, so each is cut for itself. A short row still gets several
-     * cells, so that its pieces leave together. */
-    FERRY_EACH_CELL (cell, rows, ferry_max(row_bytes / 16, ferry_min((row_bytes + 3) / 4, 8U))) {
+    /* Each row has its own alignment, so each is cut for itself, by cells that then share it. */
+    bool is_long = row_bytes >= FERRY_LONG_ROW_BYTES;
+    /* Outside a long row's chunks are up to 8 words, and outside any row's words 6 bytes. */
+    uint32_t cells =
+        is_long ? 8 : ferry_max(row_bytes / 4, skews % 4 ? ferry_min(row_bytes, 6U) : 0);
+    while (is_long && 2 * cells * rows <= ferry_group_items() && 32 * cells <= row_bytes)
+        cells *= 2;
+    FERRY_EACH_CELL (cell, rows, cells) {
         ferry_global_bytes row_to = to + cell.row * to_pitch;
         ferry_local_const_bytes row_from = from + cell.row * from_pitch;
-        ferry_range_cut cut =
-            ferry_cut_range(ferry_skew(row_to, 16), ferry_skew_local(row_from, 16), row_bytes);
-        uint32_t at = cut.head + 16 * cell.col;
-        if (cell.col < cut.chunks)
-            ferry_store(ferry_u32x4, row_to + at, ferry_load16_unaligned_local(row_from + at));
-        if (skews % 4 == 0)
-            FERRY_PUT_ROW_ENDS(uint32_t)
-        else
-            FERRY_PUT_ROW_ENDS(uint8_t)
+        ferry_range_cut cut = {0, 0};
+        if (is_long) {
+            cut =
+                ferry_cut_range(ferry_skew(row_to, 16), ferry_skew_local(row_from, 16), row_bytes);
+            ferry_put_chunks(row_to, row_from, cut.head + 16 * cell.col, cut.head + 16 * cut.chunks,
+                             16 * cells, differ == 0);
+        }
+        ferry_put_row_ends(row_to, row_from, row_bytes, cut, cell.col, differ % 4 == 0);
     }
 }
 
