@@ -4,6 +4,7 @@
 
 #define BY_VALUE (SIZE_OF(TYPE) == 1)
 
+#define LONGEST_RUN 32
 #define BATCH (SIZE_OF(TYPE) == 8 ? 2 : 4)
 
 typedef struct tally {
@@ -47,6 +48,34 @@ FERRY_INLINE void count_chunk(tally t, const uint32_t *words, histogram_params p
         count_batch(t, words + w, p);
 }
 
+/* Rotating the copies keeps neighbouring slots in different banks. */
+FERRY_INLINE uint32_t copy_at(uint32_t slot, uint32_t copy, uint32_t copies)
+{
+    return slot * copies + ((copy + slot) & (copies - 1));
+}
+
+FERRY_INLINE void add_to_bin(ferry_global_bytes dst, uint32_t bin, uint32_t total)
+{
+    if (total > 0 && bin != NO_BIN)
+        ferry_counter_add((FERRY_GLOBAL uint64_t *)dst + bin, total);
+}
+
+/* Each value's first two copies hold its total and its bin. Neighbours of one bin are added up
+ * here, since the device makes additions to one counter in dst wait for each other. */
+FERRY_INLINE void add_runs(ferry_global_bytes dst, FERRY_LOCAL_PTR(uint32_t) counts,
+                           uint32_t copies)
+{
+    for (uint32_t value = RANK; value < 256; value += ITEMS) {
+        uint32_t bin = counts[copy_at(value, 1, copies)], total = 0, next = value;
+        if (value % LONGEST_RUN != 0 && counts[copy_at(value - 1, 1, copies)] == bin)
+            continue;
+        do
+            total += counts[copy_at(next++, 0, copies)];
+        while (next % LONGEST_RUN != 0 && counts[copy_at(next, 1, copies)] == bin);
+        add_to_bin(dst, bin, total);
+    }
+}
+
 FERRY_KERNEL void FERRY_GROUP_LIMIT(1024)
     ferry_histogram(RANGE_OUT(dst), RANGE_IN(src), RANGE_IN(edges), histogram_params p,
                     ferry_local_arg space)
@@ -75,9 +104,16 @@ FERRY_KERNEL void FERRY_GROUP_LIMIT(1024)
     for (uint32_t slot = RANK; slot < p.slice_bins; slot += ITEMS) {
         uint32_t total = 0;
         for (uint32_t copy = 0; copy < copies; copy++)
-            total += counts[slot * copies + ((copy + slot) & (copies - 1))];
-        uint32_t bin = BY_VALUE ? bin_of((value_t)slot, p.rule, t.edges) : t.first_bin + slot;
-        if (total > 0 && bin != NO_BIN)
-            ferry_counter_add((FERRY_GLOBAL uint64_t *)RANGE(dst) + bin, total);
+            total += counts[copy_at(slot, copy, copies)];
+        if (BY_VALUE) {
+            counts[copy_at(slot, 0, copies)] = total;
+            counts[copy_at(slot, 1, copies)] = bin_of((value_t)slot, p.rule, t.edges);
+        } else {
+            add_to_bin(RANGE(dst), t.first_bin + slot, total);
+        }
     }
+#if BY_VALUE
+    ferry_barrier();
+    add_runs(RANGE(dst), counts, copies);
+#endif
 }

@@ -20,10 +20,12 @@ ferry_status ferry_gpu_histogram(ferry_queue *queue, const ferry_histogram_job *
     size_t slices = ferry_div_up(slots, room - spare), slice_bins = ferry_div_up(slots, slices);
     size_t copies = ferry_min(tuning->copies_bytes / sizeof(uint32_t) / slice_bins,
                               room / (slice_bins + spare));
+    size_t least_copies =
+        job->type == FERRY_U8 ? 2 : 1; /* the kernel ends with a bin in the second */
     params.slices = (uint32_t)slices;
     params.slice_bins = (uint32_t)slice_bins;
     params.slot_bytes = (uint32_t)sizeof(uint32_t)
-                        << ferry_log2(ferry_min(ferry_max(copies, 1), MOST_COPIES));
+                        << ferry_log2(ferry_min(ferry_max(copies, least_copies), MOST_COPIES));
     launch.local_bytes = (slice_bins + spare) * params.slot_bytes;
 
     /* Just enough groups to fill the device, since each pays to clear and add up its counts; but
