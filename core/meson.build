@@ -77,6 +77,8 @@ core_sources = files(
   'ops/gpu/reduce.c',
   'ops/gpu/scan.c',
   'ops/gpu/stencil.c',
+  'ops/gpu/stencil_blocks.c',
+  'ops/gpu/stencil_strips.c',
   'ops/gpu/transpose.c',
   'ops/gpu/tuning.c',
   'ops/histogram.c',

@@ -3,13 +3,11 @@
  *
  * With FEW_ROWS a tile has all the image's rows and no halo above or below, which would be most of
  * it. A table says which of its rows each row of the halo stands for. */
-#include "stencil_weights.h"
-
 #define WIDTH (16 / ELEM)
+#include "stencil_tile.h"
+
 #define HEIGHT (FEW_ROWS ? 1 : STENCIL_BLOCK_ROWS(ELEM, RADIUS))
 #define HALO (STENCIL_HALO_BYTES(ELEM, RADIUS) / ELEM)
-
-#include "stencil_block.h"
 
 typedef struct window {
     ferry_local_const_bytes from;
@@ -28,19 +26,26 @@ FERRY_INLINE void load_row(sum_t *values, window w, uint32_t row)
         values[x] = element_as_sum(words, HALO - RADIUS + x);
 }
 
-/* Each row of the tile is read once. Unrolled, a wide stencil would outgrow the instruction cache.
- */
+/* Unrolled over its rows, a wide stencil would outgrow the instruction cache. */
+#if RADIUS > STENCIL_SMALL_RADIUS
+#define UNROLL_IF_SMALL FERRY_NO_UNROLL
+#else
+#define UNROLL_IF_SMALL FERRY_UNROLL
+#endif
+
+/* Each row of the tile is read once, and added to every row of the block that it reaches. */
 FERRY_INLINE void sum_block(sum_t *sums, window w, weights_t weights)
 {
-#if RADIUS <= STENCIL_SMALL_RADIUS
-    FERRY_UNROLL
-#else
-    FERRY_NO_UNROLL
-#endif
+    sum_t values[REACH];
+    UNROLL_IF_SMALL
     for (uint32_t row = 0; row < HEIGHT + 2 * RADIUS; row++) {
-        sum_t values[WIDTH + 2 * RADIUS];
-        load_row(values, w, row);
-        add_row(sums, values, row, weights);
+        /* In the lowest images, most rows of the halo stand for the same row. */
+        if (!FEW_ROWS || row == 0 || w.row_offsets[w.top + row] != w.row_offsets[w.top + row - 1])
+            load_row(values, w, row);
+        FERRY_UNROLL
+        for (uint32_t y = 0; y < HEIGHT; y++)
+            if (row - y < TAPS)
+                add_taps(sums + y * WIDTH, values, weights, row - y);
     }
 }
 
@@ -82,11 +87,10 @@ FERRY_INLINE void put_shifted(ferry_global_bytes to, ferry_u32x4 chunk, int32_t 
                            (uint32_t)ferry_min(end - at, 16) & (32 - ELEM));
 }
 
-FERRY_INLINE void put_by_lanes(ferry_global_bytes to, uint32_t rows, uint64_t left, window w,
-                               weights_t weights, stencil_shape p)
+FERRY_INLINE void put_by_lanes(tile t, window w, weights_t weights, stencil_shape p)
 {
-    uint32_t end = (uint32_t)ferry_min(p.cols - left, p.tile_chunks * WIDTH) * ELEM;
-    uint32_t across = ferry_min((end + (16 - ELEM) * p.overlap + 15) / 16, p.tile_chunks);
+    uint32_t rows = t.rows, end = t.cols * ELEM;
+    uint32_t across = ferry_min((end + (16 - ELEM) * p.overlap + 15) / 16, p.tile_cols / WIDTH);
     uint32_t blocks = (rows + HEIGHT - 1) / HEIGHT * across, lane = RANK % FERRY_LANES;
     /* Where the first lane can land inside a row, it repeats a block to feed the second. */
     uint32_t spare = p.overlap && (across > FERRY_LANES || (across & (across - 1)));
@@ -97,10 +101,10 @@ FERRY_INLINE void put_by_lanes(ferry_global_bytes to, uint32_t rows, uint64_t le
         uint32_t block = ferry_min(first + lane - spare, blocks - 1);
         uint32_t down = (uint32_t)(((float)block + 0.5F) * inverse), col = block - down * across;
         bool is_wanted =
-            lane >= spare && block == first + lane - spare && (col >= p.overlap || left == 0);
+            lane >= spare && block == first + lane - spare && (col >= p.overlap || t.left == 0);
         ferry_u32x4 chunks[HEIGHT];
         compute_block(chunks, w, down * HEIGHT, col, weights);
-        ferry_global_bytes row_to = to + down * HEIGHT * p.dst_pitch;
+        ferry_global_bytes row_to = t.to + down * HEIGHT * p.dst_pitch;
         FERRY_UNROLL
         for (uint32_t y = 0; y < HEIGHT; y++, row_to += p.dst_pitch) {
             if (p.overlap)
@@ -114,26 +118,25 @@ FERRY_INLINE void put_by_lanes(ferry_global_bytes to, uint32_t rows, uint64_t le
 
 #else
 
-FERRY_INLINE void put_by_tile(ferry_global_bytes to, uint32_t rows, uint32_t cols,
-                              ferry_local_bytes output, window w, weights_t weights,
+FERRY_INLINE void put_by_tile(tile t, ferry_local_bytes output, window w, weights_t weights,
                               stencil_shape p)
 {
-    FERRY_EACH_CELL (block, (rows + HEIGHT - 1) / HEIGHT, (cols + WIDTH - 1) / WIDTH) {
+    FERRY_EACH_CELL (block, (t.rows + HEIGHT - 1) / HEIGHT, (t.cols + WIDTH - 1) / WIDTH) {
         ferry_u32x4 chunks[HEIGHT];
         compute_block(chunks, w, block.row * HEIGHT, block.col, weights);
         FERRY_UNROLL
         for (uint32_t y = 0; y < HEIGHT; y++) {
             uint32_t row = block.row * HEIGHT + y;
             if (p.output_offset)
-                ferry_store_local(ferry_u32x4, output + 16 * (row * p.tile_chunks + block.col),
+                ferry_store_local(ferry_u32x4, output + (row * p.output_pitch + 16 * block.col),
                                   chunks[y]);
-            else if (row < rows)
-                ferry_store(ferry_u32x4, to + row * p.dst_pitch + 16 * block.col, chunks[y]);
+            else if (row < t.rows)
+                ferry_store(ferry_u32x4, t.to + row * p.dst_pitch + 16 * block.col, chunks[y]);
         }
     }
     ferry_barrier();
     if (p.output_offset)
-        ferry_unstage_2d_unsynced(to, p.dst_pitch, output, 16 * p.tile_chunks, cols * ELEM, rows);
+        ferry_unstage_2d_unsynced(t.to, p.dst_pitch, output, p.output_pitch, t.cols * ELEM, t.rows);
 }
 
 #endif
@@ -142,34 +145,31 @@ FERRY_KERNEL void ferry_stencil(RANGE_OUT(dst), RANGE_IN(src), RANGE_IN(stored_w
                                 stencil_params params, ferry_local_arg space)
 {
     stencil_shape p = params.shape;
-    ferry_local_bytes tile = ferry_local_ptr(uint8_t, space);
-    uint32_t down = (uint32_t)ferry_group_id(0) / p.tiles_across;
-    uint64_t top = (uint64_t)down * p.tile_rows;
-    uint64_t left = (uint64_t)((uint32_t)ferry_group_id(0) - down * p.tiles_across) *
-                    (p.tile_chunks - p.overlap) * WIDTH;
-    uint32_t rows = (uint32_t)ferry_min(p.rows - top, p.tile_rows);
-    uint32_t cols = (uint32_t)ferry_min(p.cols - left, p.tile_chunks * WIDTH);
-    uint32_t pitch = 16 * p.tile_chunks + 2 * HALO * ELEM;
+    ferry_local_bytes memory = ferry_local_ptr(uint8_t, space);
+    tile t = begin_tile(RANGE(dst), p.tiles_across, p);
+    /* It is whole chunks already, and this tells the compiler. */
+    uint32_t pitch = p.local_pitch / 16 * 16;
 
     DECLARE_WEIGHTS(weights);
-    FERRY_LOCAL_PTR(uint32_t) row_offsets = (FERRY_LOCAL_PTR(uint32_t))(tile + p.weights_offset);
-    for (uint32_t row = RANK; FEW_ROWS && row < rows + 2 * RADIUS; row += ITEMS) {
-        int64_t source = ferry_border_index((int64_t)row - RADIUS, rows, p.border);
-        row_offsets[row] = (source < 0 ? rows : (uint32_t)source) * pitch;
+    FERRY_LOCAL_PTR(uint32_t) row_offsets = (FERRY_LOCAL_PTR(uint32_t))(memory + p.table_offset);
+    for (uint32_t row = RANK; FEW_ROWS && row < t.rows + 2 * RADIUS; row += ITEMS) {
+        int64_t source = ferry_border_index((int64_t)row - RADIUS, t.rows, p.border);
+        row_offsets[row] = (source < 0 ? t.rows : (uint32_t)source) * pitch;
     }
-    uint32_t staged_rows = rows + (FEW_ROWS ? RADIUS && p.border == FERRY_BORDER_ZERO : 2 * RADIUS);
+    uint32_t staged_rows =
+        t.rows + (FEW_ROWS ? RADIUS && p.border == FERRY_BORDER_ZERO : 2 * RADIUS);
     /* Beyond the image cells go one by one, so there the halo is not rounded out. */
-    uint32_t before = left > 0 ? HALO : RADIUS,
-             after = left + cols + HALO <= p.cols ? HALO : RADIUS;
-    ferry_stage_halo(tile + (HALO - before) * ELEM, pitch, (FERRY_GLOBAL const elem_t *)RANGE(src),
-                     p.src_pitch, p.rows, p.cols, FEW_ROWS ? 0 : (int64_t)top - RADIUS,
-                     (int64_t)left - before, staged_rows, before + cols + after, p.border);
+    uint32_t before = t.left > 0 ? HALO : RADIUS,
+             after = t.left + t.cols + HALO <= p.cols ? HALO : RADIUS;
+    ferry_stage_halo(memory + (HALO - before) * ELEM, pitch,
+                     (FERRY_GLOBAL const elem_t *)RANGE(src), p.src_pitch, p.rows, p.cols,
+                     FEW_ROWS ? 0 : (int64_t)t.top - RADIUS, (int64_t)t.left - before, staged_rows,
+                     before + t.cols + after, p.border);
 
-    ferry_global_bytes to = RANGE(dst) + top * p.dst_pitch + left * ELEM;
-    window w = {tile, 0, pitch, row_offsets};
+    window w = {memory, 0, pitch, row_offsets};
 #ifdef FERRY_LANES
-    put_by_lanes(to, rows, left, w, weights, p);
+    put_by_lanes(t, w, weights, p);
 #else
-    put_by_tile(to, rows, cols, tile + p.output_offset, w, weights, p);
+    put_by_tile(t, memory + p.output_offset, w, weights, p);
 #endif
 }

@@ -1,22 +1,26 @@
-/* The parameters of stencil.c and stencil_narrow.c, and the shape of an item's work. */
+/* The parameters of the stencil kernels, and the shape of an item's work. An item of stencil.c
+ * computes blocks, and one of stencil_narrow.c or stencil_unaligned.c goes down strips. */
 #ifndef FERRY_KERNELS_STENCIL_H
 #define FERRY_KERNELS_STENCIL_H
 
 #include <ferry/device.h>
 
-/* An item of stencil.c computes a block: one chunk of 16 bytes in each of a few rows. */
+/* A block is one chunk of 16 bytes in each of a few rows. */
 #define STENCIL_BLOCK_ROWS(elem_bytes, radius) ((elem_bytes) == 1 && (radius) > 1 ? 2 : 4)
 
-/* An item of stencil_narrow.c computes this many rows of a strip. Being odd, it spreads the
- * items over the banks. */
-#define STENCIL_STRIP_ROWS 9
-
-/* The halo on each side of a tile's row is rounded out to whole chunks. */
+/* The halo on each side of a row of blocks is rounded out to whole chunks. */
 #define STENCIL_HALO_BYTES(elem_bytes, radius) (((elem_bytes) * (radius) + 15) / 16 * 16)
+
+/* A strip is a word wide, or one element, so neighbouring items read neighbouring banks. */
+#define STENCIL_STRIP_COLS(elem_bytes) ((elem_bytes) < 4 ? 4 / (elem_bytes) : 1)
 
 /* Up to this radius the weights travel in the parameters; wider ones would not fit on every
  * device, and come from memory. */
 #define STENCIL_SMALL_RADIUS 3
+
+/* With wider weights, an item holds the sums of a whole strip, of up to this many rows. More would
+ * spill on Intel's GPUs. */
+#define STENCIL_WIDE_STRIP_ROWS(elem_bytes, cols) (((elem_bytes) == 8 ? 4 : 8) / (cols) + 1)
 
 /* Staged, each row of those wider weights begins a chunk, so that it is read in few accesses. */
 #define STENCIL_WEIGHTS_PITCH(row_bytes) (((row_bytes) + 15) / 16 * 16)
@@ -24,12 +28,19 @@
 typedef struct stencil_shape {
     uint64_t rows, cols, dst_pitch, src_pitch;
     uint32_t border;
-    uint32_t tile_rows, tile_chunks, tiles_across;
-    /* A dst whose rows are not aligned is reached through an output tile in local memory; or, with
-     * FERRY_LANES, by shifting each chunk into the next lane's. A tile's first column of blocks
-     * then only feeds its second, so tiles overlap by that column. */
-    uint32_t output_offset, overlap;
-    uint32_t weights_offset; /* in local memory; else the place of the table of rows or columns */
+    uint32_t has_part_sectors; /* dst has gaps, and some row ends inside a sector */
+    uint32_t tile_rows, tile_cols, tiles_across;
+
+    /* Local memory has the input, perhaps an output tile, wide weights, and perhaps a table. */
+    uint32_t local_pitch, output_offset, output_pitch, weights_offset, table_offset;
+
+    /* Blocks reach a dst whose rows are not aligned through the output tile; or, with FERRY_LANES,
+     * by shifting each chunk into the next lane's. A tile's first column of blocks then only feeds
+     * its second, so tiles overlap by that column. */
+    uint32_t overlap;
+
+    uint32_t strip_rows;
+    uint32_t row_items; /* of stencil_unaligned.c, that fetch a row together */
     uint32_t padding;
 } stencil_shape;
 

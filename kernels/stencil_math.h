@@ -7,6 +7,7 @@
 typedef TYPE_OF(TYPE) elem_t;
 #define ELEM SIZE_OF(TYPE)
 #define TAPS (2 * RADIUS + 1)
+#define REACH (WIDTH + 2 * RADIUS)
 
 #if ELEM == 8
 #define SUM_TYPE 8
@@ -15,8 +16,8 @@ typedef TYPE_OF(TYPE) elem_t;
 #endif
 typedef TYPE_OF(SUM_TYPE) sum_t;
 
-/* Floats from 2^23 to 2^24 are the integers, so one can be made by placing bytes, at several times
- * the speed of the conversion instruction. */
+/* Floats from 2^23 to 2^24 are the integers, so one can be made by placing bytes. That is faster
+ * than converting a part of a word. */
 #define INTEGER_BIAS 8388608.0F
 
 FERRY_INLINE sum_t element_as_sum(const uint32_t *words, uint32_t index)
@@ -29,6 +30,11 @@ FERRY_INLINE sum_t element_as_sum(const uint32_t *words, uint32_t index)
                ferry_pick_bytes(words[index * ELEM / 4], ferry_f32_bits(INTEGER_BIAS), picks)) -
            INTEGER_BIAS;
 #endif
+}
+
+FERRY_INLINE sum_t load_as_sum(ferry_local_const_bytes from)
+{
+    return (sum_t)ferry_load_local(elem_t, from);
 }
 
 /* The element is in the low bytes. */

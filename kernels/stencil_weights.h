@@ -1,4 +1,4 @@
-/* Where a stencil kernel keeps its weights. They are readable after the next barrier. */
+/* A stencil kernel's weights. They are readable after the next barrier. */
 #ifndef FERRY_KERNELS_STENCIL_WEIGHTS_H
 #define FERRY_KERNELS_STENCIL_WEIGHTS_H
 
@@ -36,19 +36,24 @@ typedef const sum_t *weights_t;
 
 #endif
 
-FERRY_INLINE void load_weights(sum_t *taps, weights_t weights, uint32_t row)
+/* Adds a row of the input, with its halo, to WIDTH sums, by row `j` of the weights. */
+FERRY_INLINE void add_taps(sum_t *sums, const sum_t *values, weights_t weights, uint32_t j)
 {
 #if RADIUS > STENCIL_SMALL_RADIUS
     uint32_t words[WEIGHTS_PITCH / 4];
-    load_words(words, weights + row * (uint32_t)WEIGHTS_PITCH, sizeof words);
-    FERRY_UNROLL
-    for (uint32_t i = 0; i < TAPS; i++)
-        taps[i] = ELEMENT(SUM_TYPE, words, i);
-#else
-    FERRY_UNROLL
-    for (uint32_t i = 0; i < TAPS; i++)
-        taps[i] = weights[row * TAPS + i];
+    load_words(words, weights + j * (uint32_t)WEIGHTS_PITCH, sizeof words);
 #endif
+    FERRY_UNROLL
+    for (uint32_t i = 0; i < TAPS; i++) {
+#if RADIUS > STENCIL_SMALL_RADIUS
+        sum_t weight = ELEMENT(SUM_TYPE, words, i);
+#else
+        sum_t weight = weights[j * TAPS + i];
+#endif
+        FERRY_UNROLL
+        for (uint32_t x = 0; x < WIDTH; x++)
+            sums[x] = fma(weight, values[i + x], sums[x]);
+    }
 }
 
 #endif

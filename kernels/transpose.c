@@ -2,7 +2,7 @@
  * aligned chunks of dst from it, UNIT bytes at a time, so no shape or offset makes a narrow access
  * to global memory. WHOLE says that a unit is a whole element, and SHAPE is a TRANSPOSE_ value. */
 #include "transpose.h"
-#include "common.h"
+#include "rows.h"
 
 #define ELEM (WHOLE ? UNIT : p.elem_bytes)
 
@@ -23,31 +23,28 @@ FERRY_INLINE uint32_t divide(uint32_t n, uint32_t magic)
     return ferry_divide(n, divisor);
 }
 
-/* Stages every chunk that holds a byte of the rows, but nothing outside [low, high). */
+/* Stages every chunk that holds a byte of the rows, but nothing outside src, which begins at `low`.
+ */
 FERRY_INLINE void stage_tile(tile t, ferry_global_const_bytes from, uint32_t rows,
                              uint32_t row_bytes, ferry_global_const_bytes low, transpose_params p)
 {
-    ferry_global_const_bytes high = low + p.src_extent;
+    readable bounds = {low, low + p.src_extent};
     uint32_t row_chunks = p.row_chunks;
     if (row_chunks == 0) {
         row_bytes += (rows - 1) * p.local_pitch;
         row_chunks = (t.origin + row_bytes + 15) / 16;
         rows = 1;
     }
-    bool is_inside = from >= low + 15 && from + (rows - 1) * p.src_pitch + row_bytes + 15 <= high;
+    bool is_inside = has_whole_chunks(bounds, from, (rows - 1) * p.src_pitch + row_bytes);
     FERRY_EACH_CELL (cell, rows, row_chunks) {
         uint32_t start = t.origin + cell.row * p.local_pitch, at = (start & ~15U) + 16 * cell.col;
         ferry_global_const_bytes chunk = from + cell.row * p.src_pitch + (int32_t)(at - start);
         if (at >= start + row_bytes)
             continue;
-        if (is_inside || (chunk >= low && chunk + 16 <= high)) {
+        if (is_inside)
             ferry_fetch16_wide(padded(t, at), chunk);
-            continue;
-        }
-        FERRY_NO_UNROLL
-        for (uint32_t b = 0; b < 16; b++)
-            if (chunk + b >= low && chunk + b < high)
-                padded(t, at)[b] = chunk[b];
+        else
+            fetch_readable(padded(t, at), chunk, bounds);
     }
     ferry_fetch_wait();
     ferry_barrier();
@@ -91,7 +88,7 @@ FERRY_INLINE cursor advance(cursor c, transpose_params p)
     return c;
 }
 
-FERRY_INLINE void put_chunk(ferry_global_bytes to, tile t, cursor c, transpose_params p)
+FERRY_INLINE ferry_u32x4 gather_chunk(tile t, cursor c, transpose_params p)
 {
     uint32_t words[4];
     FERRY_UNROLL
@@ -102,7 +99,12 @@ FERRY_INLINE void put_chunk(ferry_global_bytes to, tile t, cursor c, transpose_p
             set_bits(words, i, UNIT, unit[0]);
         c = advance(c, p);
     }
-    ferry_store(ferry_u32x4, to, ferry_join_u32x4(words));
+    return ferry_join_u32x4(words);
+}
+
+FERRY_INLINE BITS_OF(UNIT) gather_unit(tile t, cursor c)
+{
+    return ferry_load_local(BITS_OF(UNIT), padded(t, c.at));
 }
 
 /* Unit `slot` of those before the first whole chunk of [to, to + bytes) and after the last. */
@@ -112,8 +114,7 @@ FERRY_INLINE void put_end(ferry_global_bytes to, uint32_t bytes, uint32_t slot, 
     ferry_range_cut cut = ferry_cut_range(ferry_skew(to, 16), ferry_skew(to, 16), bytes);
     uint32_t at = slot * UNIT + (slot * UNIT < cut.head ? 0 : 16 * cut.chunks);
     if (at < bytes)
-        ferry_store(BITS_OF(UNIT), to + at,
-                    ferry_load_local(BITS_OF(UNIT), padded(t, seek(t, col, offset + at, p).at)));
+        ferry_store(BITS_OF(UNIT), to + at, gather_unit(t, seek(t, col, offset + at, p)));
 }
 
 FERRY_INLINE void put_range(ferry_global_bytes to, uint32_t bytes, tile t, transpose_params p)
@@ -121,10 +122,25 @@ FERRY_INLINE void put_range(ferry_global_bytes to, uint32_t bytes, tile t, trans
     ferry_range_cut cut = ferry_cut_range(ferry_skew(to, 16), ferry_skew(to, 16), bytes);
     FERRY_NO_UNROLL
     for (uint32_t at = cut.head + 16 * RANK; at < cut.head + 16 * cut.chunks; at += 16 * ITEMS)
-        put_chunk(to + at, t, seek(t, 0, at, p), p);
+        ferry_store(ferry_u32x4, to + at, gather_chunk(t, seek(t, 0, at, p), p));
     FERRY_NO_UNROLL
     for (uint32_t slot = RANK; slot * UNIT < bytes - 16 * cut.chunks; slot += ITEMS)
         put_end(to, bytes, slot, t, 0, 0, p);
+}
+
+FERRY_INLINE void put_pieces(ferry_global_bytes to, uint32_t pieces, uint32_t piece_bytes, tile t,
+                             transpose_params p)
+{
+    ferry_local_bytes packed = t.memory + p.output_offset;
+    uint32_t bytes = pieces * piece_bytes;
+    FERRY_NO_UNROLL
+    for (uint32_t at = 16 * RANK; at + 16 <= bytes; at += 16 * ITEMS)
+        ferry_store_local(ferry_u32x4, packed + at, gather_chunk(t, seek(t, 0, at, p), p));
+    FERRY_NO_UNROLL
+    for (uint32_t at = (bytes & ~15U) + UNIT * RANK; at < bytes; at += UNIT * ITEMS)
+        ferry_store_local(BITS_OF(UNIT), packed + at, gather_unit(t, seek(t, 0, at, p)));
+    ferry_barrier();
+    ferry_unstage_2d_unsynced(to, p.piece_pitch, packed, piece_bytes, piece_bytes, pieces);
 }
 
 /* `to` is the first line at the tile's first staged row, `lead` bytes before its own rows; and the
@@ -143,7 +159,7 @@ FERRY_INLINE void put_runs(ferry_global_bytes to, uint32_t lead, uint32_t bytes,
         ferry_global_bytes line = to + col * p.dst_pitch;
         int32_t at = (int32_t)(lead + in_run - (ferry_skew(line + lead, 128) & p.sector_mask));
         if (col < cols && in_run < run && at >= 0 && at + 16 <= (int32_t)bytes)
-            put_chunk(line + at, t, seek(t, col, (uint32_t)at, p), p);
+            ferry_store(ferry_u32x4, line + at, gather_chunk(t, seek(t, col, (uint32_t)at, p), p));
     }
     uint32_t ends = (lead == 0) + (bytes < lead + run);
     if (!p.has_ends || ends == 0)
@@ -194,13 +210,22 @@ FERRY_KERNEL void ferry_transpose(RANGE_OUT(dst), RANGE_IN(src), transpose_param
     ferry_global_bytes to =
         RANGE(dst) + at.matrix * p.dst_stride + at.col * p.dst_pitch + top * ELEM;
     tile t = {ferry_local_ptr(uint8_t, space), ferry_skew(from, 16), p.pad_shift};
+    bool by_matrices = SHAPE == TRANSPOSE_MATRICES && p.by_matrices;
+    uint32_t pieces = matrices * (by_matrices ? 1 : cols),
+             piece_bytes = rows * ELEM * (by_matrices ? cols : 1);
 
+    if (p.has_part_sectors && at.row == 0)
+        prefetch_column(to, p.piece_pitch, pieces);
+    if (p.has_part_sectors && top + rows == p.rows)
+        prefetch_column(to + piece_bytes - 1, p.piece_pitch, pieces);
     stage_tile(t, from, rows, cols * ELEM + (matrices - 1) * (uint32_t)p.src_stride, RANGE(src), p);
     if (SHAPE == TRANSPOSE_RUNS) {
         uint32_t lead = (uint32_t)(at.row - top) * ELEM;
         uint32_t bytes = (uint32_t)ferry_min(p.rows - top, 2 * p.tile_rows + p.extra_rows) * ELEM;
         put_runs(to, lead, bytes, cols, t, p);
+    } else if (p.output_offset) {
+        put_pieces(to, pieces, piece_bytes, t, p);
     } else {
-        put_range(to, matrices * cols * rows * ELEM, t, p);
+        put_range(to, pieces * piece_bytes, t, p);
     }
 }

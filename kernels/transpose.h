@@ -6,13 +6,13 @@
 
 /* What a tile's output is. */
 #define TRANSPOSE_RUNS 0     /* a run of each of its lines */
-#define TRANSPOSE_LINES 1    /* whole lines, packed: one range */
-#define TRANSPOSE_MATRICES 2 /* whole matrices, packed: one range */
+#define TRANSPOSE_LINES 1    /* whole lines */
+#define TRANSPOSE_MATRICES 2 /* whole matrices */
 
 typedef struct transpose_params {
     uint64_t rows, cols, count;
     uint64_t src_pitch, dst_pitch, src_stride, dst_stride;
-    uint64_t src_extent;
+    uint64_t src_extent, piece_pitch;
     uint32_t elem_bytes;
     uint32_t tile_rows, tile_cols, tile_matrices;
     uint32_t tiles_down, tiles_across;
@@ -28,6 +28,12 @@ typedef struct transpose_params {
      * extra_rows before its tile. 2^lane_bits neighbouring items share a run. */
     uint32_t sector_mask, extra_rows, lane_bits;
     uint32_t has_ends; /* some line begins or ends inside a chunk */
+
+    /* dst's gaps lie between its pieces, which are its lines or else its matrices. A tile of whole
+     * pieces packs them at output_offset in local memory. Without gaps that is 0. */
+    uint32_t by_matrices, output_offset;
+    uint32_t has_part_sectors; /* some gap begins or ends inside a sector */
+    uint32_t padding;
 
     /* ferry_divisor's magic for elem_bytes, tile_cols, rows and cols. */
     uint32_t by_elem, by_tile_cols, by_rows, by_cols;

@@ -81,13 +81,14 @@ static void choose_weights(weights *taps, ferry_type type, unsigned radius)
                      (number)((1 / (double)width + random_real(-1, 1)) / (double)width));
 }
 
-/* `desc` gives the shape, type, radius and border, and perhaps the weights. */
+/* `desc` gives the shape, type, radius and border, and perhaps the weights and src's pitch. */
 static void check_stencil(ferry_stencil_desc desc, bool packed)
 {
     size_t elem = ferry_type_bytes(desc.type), row_bytes = desc.cols * elem;
     size_t dst_skew = packed ? 0 : random_skew(elem), src_skew = packed ? 0 : random_skew(elem);
     desc.dst_pitch = packed ? row_bytes : random_pitch(row_bytes, elem);
-    desc.src_pitch = packed ? row_bytes : random_pitch(row_bytes, elem);
+    if (desc.src_pitch == 0)
+        desc.src_pitch = packed ? row_bytes : random_pitch(row_bytes, elem);
     begin_case("%s, radius %u, border %d, %zu x %zu; dst +%zu, pitch %zu; src +%zu, pitch %zu",
                ferry_type_name(desc.type), desc.radius, desc.border, desc.rows, desc.cols, dst_skew,
                desc.dst_pitch, src_skew, desc.src_pitch);
@@ -167,6 +168,42 @@ TEST(with_tiles_far_from_the_border)
         check_stencil(desc, packed);
         desc.type = FERRY_F32;
         check_stencil(desc, packed);
+    }
+}
+
+/* Such rows are staged one by one however short they are. */
+TEST(of_a_window_in_a_wider_image)
+{
+    static const size_t shapes[][2] = {{6, 9},    {70, 37},   {2, 50}, {201, 2},
+                                       {49, 600}, {97, 1025}, {4, 1}};
+    static const ferry_type types[] = {FERRY_U8, FERRY_U16, FERRY_F32};
+    for (size_t t = 0; t < COUNT_OF(types); t++)
+        for (size_t i = 0; i < by_level(3, COUNT_OF(shapes), COUNT_OF(shapes)); i++)
+            for (unsigned n = 0; n < by_level(1, 3, 9); n++)
+                check_stencil(
+                    (ferry_stencil_desc){
+                        .rows = shapes[i][0],
+                        .cols = shapes[i][1],
+                        .src_pitch = (3 * shapes[i][1] + 41) * ferry_type_bytes(types[t]),
+                        .type = types[t],
+                        .radius = 1 + (types[t] == FERRY_U16 ? 2 + n / 3 : n / 3) % 3,
+                        .border = (ferry_border)((i + n) % 3)},
+                    false);
+}
+
+/* The large level's are big enough for the strips' height to be chosen on the device's model. */
+TEST(of_tall_narrow_images)
+{
+    skip_unless(level != LEVEL_SMALL, "the default level");
+    static const size_t widths[] = {1, 7, 39};
+    for (size_t i = 0; i < 2 * COUNT_OF(widths); i++) {
+        ferry_stencil_desc desc = {.cols = widths[i / 2],
+                                   .type = i % 2 ? FERRY_F32 : FERRY_U8,
+                                   .radius = 1,
+                                   .border = (ferry_border)(i % 3)};
+        desc.rows = by_level(0, 60000, 17 << 20) / ferry_type_bytes(desc.type) / desc.cols +
+                    random_below(99);
+        check_stencil(desc, i / 2 == 1);
     }
 }
 

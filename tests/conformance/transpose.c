@@ -162,6 +162,40 @@ TEST(with_more_tiles_than_run_at_once)
     check_placed((matrices){1, 3, 3000017, 0}, PACKED);
 }
 
+/* The tiles of these are padded as the device's model advises. */
+TEST(of_large_matrices_of_small_elements)
+{
+    skip_unless(level == LEVEL_LARGE, "the large level");
+    check_placed((matrices){1, 1300001, 14, 0}, PACKED);
+    check_placed((matrices){3, 160001, 38, 0}, PACKED);
+    check_placed((matrices){2, 17, 333, 1600}, PACKED);
+    check_placed((matrices){1, 796, 23001, 0}, ANY_BYTE);
+}
+
+TEST(with_gaps_between_lines_or_matrices)
+{
+    static const size_t gaps[][2] = {{1, 0}, {0, 1}, {0, 52}, {3, 5}};
+    for (size_t i = 0; i < by_level(1, 3, 3) * COUNT_OF(gaps); i++) {
+        matrices all = {(size_t[]){4, 1, 3}[i / COUNT_OF(gaps)], random_between(1, 30),
+                        random_between(2, 9), by_level(40, 900, 900)};
+        side to = place(all.cols, all.rows, all, PACKED);
+        to.pitch += gaps[i % COUNT_OF(gaps)][0];
+        to.stride = all.cols * to.pitch + gaps[i % COUNT_OF(gaps)][1];
+        to.bytes = all.count * to.stride;
+        check_sides(all, to, place(all.rows, all.cols, all, PACKED), false);
+    }
+}
+
+/* The gaps are staged too, and are most of the tile. */
+TEST(of_one_field_of_many_records)
+{
+    for (size_t pitch = 30; pitch < 200; pitch += by_level(200, 12, 1)) {
+        matrices field = {1, by_level(5000, 20000, 20000), 1, 0};
+        side from = {.pitch = pitch, .bytes = span_of(field.rows, 1, pitch)};
+        check_sides(field, place(1, field.rows, field, PACKED), from, false);
+    }
+}
+
 TEST(of_an_empty_batch_does_nothing)
 {
     region dst = region_create(64, 0), src = region_create(64, 0);

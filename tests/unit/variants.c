@@ -190,6 +190,7 @@ static void sweep_gpu(size_t local_bytes, bool has_bulk_copy)
 TEST(are_the_ones_that_a_gpu_asks_for)
 {
     ferry_log_set_callback(FERRY_LOG_DEBUG, note_loading, NULL);
+    sweep_gpu(32 << 10, false); /* the least that OpenCL allows */
     sweep_gpu(64 << 10, false);
     sweep_gpu(227 << 10, true);
     if (unlisted[0])

@@ -3,7 +3,7 @@
 
 #include "kernels/scan.h"
 
-enum { CHUNK = 16, LINE_BYTES = 128 };
+enum { LINE_BYTES = 128 };
 
 typedef struct scan_pass {
     scan_params params;

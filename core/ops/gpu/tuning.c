@@ -3,6 +3,9 @@
 #include "tuning.h"
 
 const ferry_tuning ferry_gpu_tuning = {
+    .sector_bytes = 32,
+    .modelled_bytes = 16 << 20,
+
     .copy.tile_bytes = 8 << 10,
     .copy.item_bytes = 32,
     .copy.bulk_item_bytes = 128, /* 1.00; 0.97 at 32 */
@@ -15,22 +18,26 @@ const ferry_tuning ferry_gpu_tuning = {
     .transpose.large_tile_bytes = 32 << 10, /* 0.96 for square u8; 0.93 at 16 KiB */
     .transpose.row_bytes = 256,
     .transpose.run_bytes = 128,
-    .transpose.sector_bytes = 32,
     .transpose.run_lanes = 8,
     .transpose.few_rows = 128,
     .transpose.short_line_bytes = 1024, /* 0.90 for 300 rows of u8; 0.63 at 0 */
+    .transpose.gapped_line_bytes = 160, /* 0.50 for 49 rows of u8; 0.23 at 0 */
     .transpose.band = 512,              /* 0.93 for odd f32; 0.87 at 64 */
     .transpose.few_across = 32,
     .transpose.narrow_band = 64, /* 0.82 for 618 columns of u8; 0.78 at 256 */
 
     .stencil.light = {256, 16 << 10, 1024},
     .stencil.heavy = {128, 32 << 10, 512}, /* 0.82 for odd f32 of radius 3; 0.79 at 16 KiB */
-    .stencil.small = {128, 16 << 10, 512}, /* 0.71 for odd u8 of radius 1; 0.67 at 12 KiB */
+    .stencil.small = {128, 16 << 10, 512},
+    .stencil.light_strips = {128, 64}, /* 0.73 for 33 columns of f64; 0.68 at 128 bytes */
+    .stencil.strips = {128, 128},      /* 0.80 for odd u8 of radius 1; 0.74 at 256 items */
     .stencil.light_radius = 1,
-    .stencil.narrow = {128, 20 << 10, 0},
-    .stencil.narrow_bytes = 768, /* 0.63 for 501 columns of u8; 0.48 at 0 */
-    .stencil.aligned_narrow_bytes = 192,
-    .stencil.few_rows = 7,
+    .stencil.narrow_bytes = 128,
+    .stencil.unaligned_narrow_bytes = 1024,
+    .stencil.small_narrow_bytes = 256,
+    .stencil.least_strip_rows = 4, /* 0.71 for 5 rows of u8; 0.64 at 6 */
+    .stencil.few_rows = 5,         /* 0.86 for 7 rows of f64; 0.71 at 7 */
+    .stencil.wide_few_rows = 7,
 
     .reduce.items = 256,
     .reduce.item_chunks = 16,

@@ -17,9 +17,9 @@ typedef struct ferry_transpose_tuning {
     size_t run_items;            /* for tiles of runs with whole elements */
     size_t large_tile_bytes;     /* for tiles of runs with elements under 4 bytes */
     size_t row_bytes, run_bytes; /* the least that a tile reads of a row and writes of a line */
-    size_t sector_bytes;         /* runs end on multiples of this */
     size_t run_lanes;            /* neighbouring items that share a run */
     size_t few_rows, short_line_bytes; /* up to either, a tile takes whole lines */
+    size_t gapped_line_bytes;          /* the same where dst has gaps between them */
     size_t band;                       /* groups go down this many tiles before they go across */
     size_t few_across, narrow_band;    /* and this many in a matrix of fewer tiles across */
 } ferry_transpose_tuning;
@@ -28,16 +28,22 @@ typedef struct ferry_stencil_tile {
     size_t items, bytes, row_bytes;
 } ferry_stencil_tile;
 
+typedef struct ferry_stencil_strips {
+    size_t items, item_bytes; /* the second is a power of two */
+} ferry_stencil_strips;
+
 typedef struct ferry_stencil_tuning {
     ferry_stencil_tile light; /* floats up to light_radius, which wait for memory */
-    ferry_stencil_tile
-        heavy; /* other floats, which need fewer halo cells and more to do for each item */
+    ferry_stencil_tile heavy; /* other floats, which need more to do for each item */
     ferry_stencil_tile small; /* u8 and u16 */
-    ferry_stencil_tile narrow;
+    ferry_stencil_strips light_strips, strips;
     size_t light_radius;
-    size_t narrow_bytes,
-        aligned_narrow_bytes; /* up to this pitch, whole rows are staged as one range */
-    size_t few_rows;          /* up to this, a tile has no halo above and below */
+    /* Up to this pitch, whole rows are staged as one range. Unaligned rows of a small radius have
+     * the second limit, or as u8 or u16 past light_radius the third. */
+    size_t narrow_bytes, unaligned_narrow_bytes, small_narrow_bytes;
+    size_t least_strip_rows; /* of a wide image */
+    size_t few_rows;         /* up to this, a block is one row */
+    size_t wide_few_rows;    /* the same past the small radii */
 } ferry_stencil_tuning;
 
 typedef struct ferry_reduce_tuning {
@@ -61,6 +67,8 @@ typedef struct ferry_lookup_tuning {
 } ferry_lookup_tuning;
 
 typedef struct ferry_tuning {
+    size_t sector_bytes;   /* the least that the memory writes without reading it first */
+    size_t modelled_bytes; /* from here on, a job takes far longer than choosing its layout */
     ferry_copy_tuning copy;
     ferry_transpose_tuning transpose;
     ferry_stencil_tuning stencil;
