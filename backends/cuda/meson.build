@@ -1,5 +1,5 @@
-# The plugin needs the toolkit's headers and, for its prebuilt kernels, NVRTC and fatbinary. It
-# links none of the toolkit's libraries.
+# The plugin needs the toolkit's headers and, for its prebuilt kernels, NVRTC, ptxas and fatbinary.
+# It links none of the toolkit's libraries.
 nvcc_places = get_option('nvcc') != '' ? get_option('nvcc') : ['nvcc', '/usr/local/cuda/bin/nvcc']
 nvcc = find_program(nvcc_places, required: get_option('cuda'))
 if not nvcc.found()
@@ -14,8 +14,8 @@ if toolkit.returncode() != 0
   subdir_done()
 endif
 cuda_include = toolkit.stdout().split('\n')[0]
-nvrtc_library = toolkit.stdout().split('\n')[1]
-fatbinary = toolkit.stdout().split('\n')[2]
+cuda_programs = toolkit.stdout().split('\n')[1]
+nvrtc_library = toolkit.stdout().split('\n')[2]
 cuda_headers_dep = declare_dependency(
   compile_args: cuda_include == '/usr/include' ? [] : ['-isystem', cuda_include],
 )
@@ -46,7 +46,7 @@ cuda_sources += custom_target(
 cuda_sources += custom_target(
   output: 'prebuilt_kernels.c',
   depfile: 'prebuilt_kernels.d',
-  command: [embed, get_option('prebuilt_kernels') ? 'fatbin' : 'no-prebuilt', '@OUTPUT@', '@DEPFILE@', nvrtc_library, fatbinary],
+  command: [embed, get_option('prebuilt_kernels') ? 'fatbin' : 'no-prebuilt', '@OUTPUT@', '@DEPFILE@', nvrtc_library, cuda_programs],
 )
 
 plugin_recipes += {

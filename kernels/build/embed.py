@@ -3,7 +3,7 @@
 
 embed.py core OUTPUT DEPFILE                    device.h and the staging kernels' source
 embed.py native OUTPUT DEPFILE BACKEND          a backend's <ferry/native.h>
-embed.py fatbin OUTPUT DEPFILE NVRTC FATBINARY  the staging kernels for CUDA
+embed.py fatbin OUTPUT DEPFILE NVRTC PROGRAMS   the staging kernels for CUDA
 embed.py spirv OUTPUT DEPFILE OCLOC SPIRV_VAL   the staging kernels for Level Zero
 embed.py no-prebuilt OUTPUT DEPFILE             an empty table in their place
 embed.py module OUTPUT DEPFILE OCLOC SOURCE     one file as SPIR-V, for tests

@@ -11,20 +11,20 @@ from pathlib import Path
 from sources import Variant, device_headers, native_headers, read, variants
 from tables import compile_all, prebuilt_table
 
-# PTX for the oldest GPUs, for those with cp.async, and for those with the bulk copy, which also get
-# machine code. The driver compiles the newest PTX that suits any other GPU, and caches the result.
-TARGETS = ["compute_75", "compute_80", "sm_90"]
+# Any other GPU's driver compiles the newest PTX that suits it, and caches the result.
+MACHINE_CODE_ARCH = 90
 OPTIONS = ["--std=c++17", "--no-source-include", "--device-as-default-execution-space"]
 
 
 def find_toolkit(nvcc: Path) -> list[Path]:
-    """The include folder, NVRTC and fatbinary, in NVIDIA's layout, conda's or a distribution's."""
+    """The folders of headers and programs, and NVRTC, in NVIDIA's layout, conda's or a distribution's."""
     root = nvcc.resolve().parents[1]
     wanted = {
         "cuda.h": ["include/cuda.h", "targets/*/include/cuda.h"],
         "nvrtc.h": ["include/nvrtc.h", "targets/*/include/nvrtc.h"],
         "libnvrtc.so": ["lib64/libnvrtc.so", "lib/libnvrtc.so", "lib/*-linux-gnu/libnvrtc.so"],
         "fatbinary": ["bin/fatbinary"],
+        "ptxas": ["bin/ptxas"],
     }
     found = []
     for name, patterns in wanted.items():
@@ -35,7 +35,7 @@ def find_toolkit(nvcc: Path) -> list[Path]:
     version = re.search(rb"#define CUDA_VERSION (\d+)", found[0].read_bytes())
     if not version or int(version[1]) < 12000:
         sys.exit(f"the CUDA toolkit in {root} is older than 12.0")
-    return [found[0].parent, found[2], found[3]]
+    return [found[0].parent, found[3].parent, found[2]]
 
 
 @cache
@@ -52,40 +52,46 @@ def output(nvrtc: ctypes.CDLL, program: ctypes.c_void_p, what: str) -> bytes:
     getattr(nvrtc, f"nvrtcGet{what}Size")(program, ctypes.byref(size))
     buffer = ctypes.create_string_buffer(size.value)
     getattr(nvrtc, f"nvrtcGet{what}")(program, buffer)
-    return buffer.raw
+    return buffer.value
 
 
-def compile_for(library: Path, variant: Variant, target: str) -> dict[str, bytes]:
-    """The images for one target, by fatbinary's name for their kind."""
+def ptx_for(library: Path, variant: Variant, arch: int) -> bytes:
     nvrtc = open_nvrtc(library)
     headers = device_headers() | native_headers("cuda")
     texts, names = c_strings(list(headers.values())), c_strings(list(headers))
-    options = c_strings([f"--gpu-architecture={target}", *OPTIONS])
+    options = c_strings([f"--gpu-architecture=compute_{arch}", *OPTIONS])
     program = ctypes.c_void_p()
     nvrtc.nvrtcCreateProgram(ctypes.byref(program), variant.text.encode(), b"kernel.cu", len(headers), texts, names)
     if nvrtc.nvrtcCompileProgram(program, len(options), options) != 0:
-        log = output(nvrtc, program, "ProgramLog").rstrip(b"\0").decode()
-        raise RuntimeError(f"'{variant.name}' does not compile for {target}:\n{log}")
-    images = {"ptx": output(nvrtc, program, "PTX").rstrip(b"\0")}
-    if target.startswith("sm_"):
-        images["elf"] = output(nvrtc, program, "CUBIN")
+        log = output(nvrtc, program, "ProgramLog").decode()
+        raise RuntimeError(f"'{variant.name}' does not compile for compute_{arch}:\n{log}")
+    ptx = output(nvrtc, program, "PTX")
     nvrtc.nvrtcDestroyProgram(ctypes.byref(program))
-    return images
+    return ptx
 
 
-def compile_one(library: Path, fatbinary: Path, variant: Variant) -> bytes:
+def ptx_archs(variant: Variant) -> list[int]:
+    """The oldest GPUs, the first with cp.async and, if the kernel asks, the first with the bulk copy."""
+    return [75, 80, 90] if "FERRY_HAS_BULK_COPY" in variant.text else [75, 80]
+
+
+def compile_one(library: Path, programs: Path, variant: Variant) -> bytes:
+    archs = ptx_archs(variant)
+    images = [f"--image3=kind=ptx,sm={arch},file={arch}.ptx" for arch in archs]
+    images.append(f"--image3=kind=elf,sm={MACHINE_CODE_ARCH},file=kernel.cubin")
     with tempfile.TemporaryDirectory() as folder:
-        command = [str(fatbinary), "--64", "--compress-all", "--create=kernel.fatbin"]
-        for target in TARGETS:
-            for kind, image in compile_for(library, variant, target).items():
-                Path(folder, f"{target}.{kind}").write_bytes(image)
-                command.append(f"--image3=kind={kind},sm={target.split('_')[1]},file={target}.{kind}")
-        subprocess.run(command, cwd=folder, check=True)
+        for arch in archs:
+            Path(folder, f"{arch}.ptx").write_bytes(ptx_for(library, variant, arch))
+        for name, *arguments in (
+            ["ptxas", f"--gpu-name=sm_{MACHINE_CODE_ARCH}", "--output-file=kernel.cubin", f"{archs[-1]}.ptx"],
+            ["fatbinary", "--64", "--compress-all", "--create=kernel.fatbin", *images],
+        ):
+            subprocess.run([programs / name, *arguments], cwd=folder, check=True)
         return Path(folder, "kernel.fatbin").read_bytes()
 
 
-def table(folder: Path, library: Path, fatbinary: Path) -> str:
+def table(folder: Path, library: Path, programs: Path) -> str:
     context = "".join([str(library.resolve()), read(Path(__file__)), *native_headers("cuda").values()])
     listed = variants()
-    paths = compile_all(folder, context, listed, partial(compile_one, library, fatbinary))
+    paths = compile_all(folder, context, listed, partial(compile_one, library, programs))
     return prebuilt_table(("fatbin", variant, path) for variant, path in zip(listed, paths))
