@@ -48,23 +48,32 @@ class Compile(ProgramTest):
         self.config = self.folder / "plugins.conf"
         self.config.write_text("".join(f"[{name}]\nenabled = yes\n" for name in [*self.backends, "ghost"]))
 
+    def local_bytes_on(self, backend: str) -> int:
+        """Of `flip`. NVIDIA's OpenCL keeps a byte of its own, and then aligns the local argument."""
+        if backend != "opencl":
+            return 384
+        info = json.loads(self.output_of(run("FERRY", "info", "--json", FERRY_BACKEND=backend)))
+        (device,) = [d for each in info["backends"] for d in each["devices"] if d["selector"] == info["selected"]]
+        return 400 if "NVIDIA" in device["vendor"] else 384
+
     def test_every_compiler_gives_the_signature_and_the_local_memory(self) -> None:
         result = run("FERRY", "compile", "--json", "-DTILE=96", self.source, FERRY_PLUGINS_CONF=str(self.config))
         *backends, ghost = json.loads(self.output_of(result))["backends"]
         self.assertEqual([backend["name"] for backend in backends], self.backends)
         params = [{"kind": "pointer"}, {"kind": "value", "bytes": 12}, {"kind": "value", "bytes": 2}, {"kind": "local"}]
-        wanted = [
-            {"name": "flip", "params": params, "static_local_bytes": 384},
-            {"name": "flip_none", "params": params[:1], "static_local_bytes": 0},
-        ]
         for backend in backends:
+            wanted = [
+                {"name": "flip", "params": params, "static_local_bytes": self.local_bytes_on(backend["name"])},
+                {"name": "flip_none", "params": params[:1], "static_local_bytes": 0},
+            ]
             self.assertEqual(sorted(backend["kernels"], key=lambda kernel: kernel["name"]), wanted, backend)
         self.assertEqual(ghost["outcome"], "skipped")
         self.assertIn("libferry_ghost.so", ghost["message"])
 
     def test_text(self) -> None:
         shown = self.output_of(run("FERRY", "compile", "-b", self.backends[0].upper(), "-D", "TILE=96", self.source))
-        self.assertIn("flip(pointer, value[12], value[2], local): 384 bytes of static local memory", shown)
+        size = self.local_bytes_on(self.backends[0])
+        self.assertIn(f"flip(pointer, value[12], value[2], local): {size} bytes of static local memory", shown)
 
     def test_every_compiler_names_the_line_of_a_fault(self) -> None:
         result = run("FERRY", "compile", "--json", self.source, FERRY_PLUGINS_CONF=str(self.config))
@@ -131,7 +140,7 @@ class Conform(ProgramTest):
         self.assertIn(f"{report['selector']} {report['device']}", self.output_of(run("FERRY", "info")))
 
     def test_failures_and_crashes_are_reported_with_their_output(self) -> None:
-        libraries = str(Path(os.environ["FERRY"]).parents[1])
+        libraries = f"{Path(os.environ['FERRY']).parents[1]}:{os.environ.get('LD_LIBRARY_PATH', '')}".rstrip(":")
         os.environ["FERRY_COPY"] = str(shutil.copy(os.environ["FERRY"], self.folder / "ferry"))
         self.assert_refused(run("FERRY_COPY", "conform", LD_LIBRARY_PATH=libraries), 1, "no ferry-conformance")
         (self.folder / "ferry-conformance").write_text(FAULTY_SUITE)
