@@ -57,7 +57,7 @@ foreach backend, runner : checked_runners
       args: arguments,
       env: settings,
       depends: checked_depends,
-      suite: ['checked', backend],
+      suite: ['checked', backend, name in conformance_topics ? 'slow' : []],
       timeout: 600,
     )
   endforeach

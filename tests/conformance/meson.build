@@ -92,9 +92,10 @@ foreach topic : staging_topics
     topic + '-gpu-forms',
     conformance,
     args: ['--backend', 'opencl', topic + '/'],
-    env: {'FERRY_TUNING': 'gpu'},
+    # PoCL would otherwise compile a kernel again for each size of group.
+    env: {'FERRY_TUNING': 'gpu', 'POCL_WORK_GROUP_SPECIALIZATION': '0'},
     depends: plugins,
-    suite: ['gpu_forms', 'opencl'],
+    suite: ['gpu_forms', 'opencl', 'slow'],
     timeout: 600,
   )
 endforeach
@@ -106,13 +107,14 @@ if has_test_driver and under_asan
   # The others compile source.
   level_zero_topics = level_zero_is_prebuilt ? staging_topics + ['copies'] : []
 endif
+slow_on_level_zero = ['transpose', 'stencil', 'reduce', 'scan', 'histogram', 'lookup', 'kernel_group', 'kernel_stage']
 foreach topic : level_zero_topics
   test(
     topic + '-level_zero',
     with_test_driver,
     args: [on_test_driver, conformance, '--backend', 'level_zero', topic + '/'],
     depends: [level_zero_plugin, level_zero_test_driver],
-    suite: 'level_zero',
+    suite: ['level_zero', topic in slow_on_level_zero ? 'slow' : []],
     timeout: 600,
   )
 endforeach

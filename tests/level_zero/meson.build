@@ -120,7 +120,7 @@ foreach gpu, shape : {
       level_zero_tests[name],
       env: simulation_env + shape + {'ProductFamilyOverride': gpu},
       depends: level_zero_plugin,
-      suite: 'level_zero_simulation',
+      suite: ['level_zero_simulation', name == 'prebuilt' ? 'slow' : []],
       timeout: 900,
       priority: name == 'prebuilt' ? 1 : 0,
     )

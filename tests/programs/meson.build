@@ -80,7 +80,7 @@ if test_driver_compiles
     args: [on_test_driver, program_python.full_path(), how_to],
     env: program_env,
     depends: [program_targets, level_zero_test_driver],
-    suite: 'level_zero',
+    suite: ['level_zero', 'slow'],
     timeout: 600,
   )
 endif
