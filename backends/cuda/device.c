@@ -108,7 +108,7 @@ ferry_status cuda_device_describe(size_t index, ferry_device_info *info,
     info->has_bulk_copy = arch_of(id) >= 90;
     info->formats = 1U << FERRY_FORMAT_PORTABLE | 1U << FERRY_FORMAT_CUDA_C |
                     1U << FERRY_FORMAT_PTX | 1U << FERRY_FORMAT_CUBIN;
-    traits->prebuilt_flavour = "fatbin";
+    traits->prebuilt_flavour = arch_of(id) >= FERRY_PREBUILT_OLDEST_SM ? "fatbin" : NULL;
     traits->unit_local_bytes =
         attribute(id, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR);
     traits->groups_may_wait = traits->lanes_exchange = true;

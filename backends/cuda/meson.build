@@ -46,14 +46,25 @@ cuda_sources += custom_target(
 cuda_sources += custom_target(
   output: 'prebuilt_kernels.c',
   depfile: 'prebuilt_kernels.d',
-  command: [embed, get_option('prebuilt_kernels') ? 'fatbin' : 'no-prebuilt', '@OUTPUT@', '@DEPFILE@', nvrtc_library, cuda_programs],
+  command: [
+    embed,
+    get_option('prebuilt_kernels') ? 'fatbin' : 'no-prebuilt',
+    '@OUTPUT@',
+    '@DEPFILE@',
+    nvrtc_library,
+    cuda_programs,
+    get_option('prebuilt_oldest_sm'),
+  ],
 )
 
 plugin_recipes += {
   'cuda': {
     'sources': cuda_sources,
     'dependencies': [cuda_headers_dep, dl_dep],
-    'c_args': ['-DFERRY_NVRTC_FOLDER="@0@"'.format(fs.parent(nvrtc_library))],
+    'c_args': [
+      '-DFERRY_NVRTC_FOLDER="@0@"'.format(fs.parent(nvrtc_library)),
+      '-DFERRY_PREBUILT_OLDEST_SM=' + get_option('prebuilt_oldest_sm'),
+    ],
   },
 }
 backend_notes += {'cuda': 'built'}

@@ -1,13 +1,13 @@
 #!/usr/bin/env python3
 """Generates the C files that embed kernel text and prebuilt kernels. Meson runs it.
 
-embed.py core OUTPUT DEPFILE                    device.h and the staging kernels' source
-embed.py native OUTPUT DEPFILE BACKEND          a backend's <ferry/native.h>
-embed.py fatbin OUTPUT DEPFILE NVRTC PROGRAMS   the staging kernels for CUDA
-embed.py spirv OUTPUT DEPFILE OCLOC SPIRV_VAL   the staging kernels for Level Zero
-embed.py no-prebuilt OUTPUT DEPFILE             an empty table in their place
-embed.py module OUTPUT DEPFILE OCLOC SOURCE     one file as SPIR-V, for tests
-embed.py find-cuda NVCC                         prints the toolkit's paths
+embed.py core OUTPUT DEPFILE                       device.h and the staging kernels' source
+embed.py native OUTPUT DEPFILE BACKEND             a backend's <ferry/native.h>
+embed.py fatbin OUTPUT DEPFILE NVRTC PROGRAMS SM   the staging kernels for CUDA
+embed.py spirv OUTPUT DEPFILE OCLOC SPIRV_VAL      the staging kernels for Level Zero
+embed.py no-prebuilt OUTPUT DEPFILE                an empty table in their place
+embed.py module OUTPUT DEPFILE OCLOC SOURCE        one file as SPIR-V, for tests
+embed.py find-cuda NVCC                            prints the toolkit's paths
 """
 
 import sys
@@ -32,7 +32,7 @@ def generate(job: str, output: Path, arguments: list[str]) -> str:
     if job == "native":
         return tables.header_table("native_headers", sources.native_headers(arguments[0]))
     if job == "fatbin":
-        return fatbin.table(output.with_suffix(".cache"), Path(arguments[0]), Path(arguments[1]))
+        return fatbin.table(output.with_suffix(".cache"), Path(arguments[0]), Path(arguments[1]), int(arguments[2]))
     if job == "spirv":
         return spirv.table(output.with_suffix(".cache"), Path(arguments[0]), Path(arguments[1]))
     if job == "no-prebuilt":

@@ -70,13 +70,13 @@ def ptx_for(library: Path, variant: Variant, arch: int) -> bytes:
     return ptx
 
 
-def ptx_archs(variant: Variant) -> list[int]:
+def ptx_archs(variant: Variant, oldest: int) -> list[int]:
     """The oldest GPUs, the first with cp.async and, if the kernel asks, the first with the bulk copy."""
-    return [75, 80, 90] if "FERRY_HAS_BULK_COPY" in variant.text else [75, 80]
+    return sorted({oldest, 80, 90 if "FERRY_HAS_BULK_COPY" in variant.text else 80})
 
 
-def compile_one(library: Path, programs: Path, variant: Variant) -> bytes:
-    archs = ptx_archs(variant)
+def compile_one(library: Path, programs: Path, oldest: int, variant: Variant) -> bytes:
+    archs = ptx_archs(variant, oldest)
     images = [f"--image3=kind=ptx,sm={arch},file={arch}.ptx" for arch in archs]
     images.append(f"--image3=kind=elf,sm={MACHINE_CODE_ARCH},file=kernel.cubin")
     with tempfile.TemporaryDirectory() as folder:
@@ -90,8 +90,8 @@ def compile_one(library: Path, programs: Path, variant: Variant) -> bytes:
         return Path(folder, "kernel.fatbin").read_bytes()
 
 
-def table(folder: Path, library: Path, programs: Path) -> str:
-    context = "".join([str(library.resolve()), read(Path(__file__)), *native_headers("cuda").values()])
+def table(folder: Path, library: Path, programs: Path, oldest: int) -> str:
+    context = "".join([f"{library.resolve()} {oldest}", read(Path(__file__)), *native_headers("cuda").values()])
     listed = variants()
-    paths = compile_all(folder, context, listed, partial(compile_one, library, programs))
+    paths = compile_all(folder, context, listed, partial(compile_one, library, programs, oldest))
     return prebuilt_table(("fatbin", variant, path) for variant, path in zip(listed, paths))

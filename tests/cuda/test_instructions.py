@@ -17,7 +17,7 @@ SCALAR, VECTOR, ASYNC, BULK = 1, 2, 3, 4
 def wide_loads(method: int, gpu: int) -> set[str]:
     """In the embedded PTX that the driver would choose for this GPU."""
     (variant,) = (each for each in sources.variants() if each.name == f"stage_copy METHOD={method}")
-    arch = max(each for each in fatbin.ptx_archs(variant) if each <= gpu)
+    arch = max(each for each in fatbin.ptx_archs(variant, oldest=75) if each <= gpu)
     ptx = fatbin.ptx_for(Path(sys.argv[1]), variant, arch).decode()
     return set(re.findall(r"ld\.global\.v4|cp\.async\.cg|cp\.async\.bulk", ptx))
 
