@@ -6,7 +6,7 @@
 /* Without -options, ocloc would look for a file of them in the working directory. */
 #define OPTIONS(f64, i64_atomics)                                                                \
     "-spv_only -options -cl-std=CL1.2 -internal_options -cl-ext=" f64 "cl_khr_fp64," i64_atomics \
-    "cl_khr_int64_base_atomics," i64_atomics "cl_khr_int64_extended_atomics"
+    "cl_khr_int64_base_atomics," i64_atomics "cl_khr_int64_extended_atomics,+cl_intel_subgroups"
 
 /* A typical device, asked for with NULL, has both. */
 static const char *options_for(const ferry_plugin_device *device)

@@ -14,7 +14,7 @@ from sources import Variant, device_headers, native_headers, read, variants
 from tables import compile_all, prebuilt_table
 
 OPTIONS = ["-spv_only", "-options", "-cl-std=CL1.2 -I."]
-EXTENSIONS = "-cl-ext=+cl_khr_fp64,+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics"
+EXTENSIONS = "-cl-ext=+cl_khr_fp64,+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics,+cl_intel_subgroups"
 
 HEADER_WORDS, VERSION_1_4 = 5, 0x10400
 OP_ENTRY_POINT, OP_FUNCTION, OP_VARIABLE = 15, 54, 59
