@@ -49,7 +49,7 @@ TEST(a_copy_from_one_guard_to_another_is_found)
     for (int64_t at = 64; at < 72; at++)
         found += copy_byte(out, in, at) == FERRY_ERR_INVALID;
     /* Two guards may agree in a byte by chance. */
-    assert_in_range(found, 4, 8);
+    assert_between(found, 4, 8);
     assert_ok(ferry_free(out));
     assert_ok(ferry_free(in));
 }

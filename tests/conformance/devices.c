@@ -28,18 +28,18 @@ TEST(info_is_complete)
     assert_true(info->struct_bytes >= sizeof *info);
     assert_ptr_equal(strstr(info->selector, text_of("%s:", info->backend)), info->selector);
     assert_true(info->name[0] && info->vendor[0] && info->driver[0]);
-    assert_in_range(info->local_bytes, 16 << 10, SIZE_MAX);
-    assert_in_range(info->max_group_items, 64, SIZE_MAX);
-    assert_in_range(info->max_alloc_bytes, 1 << 20, info->memory_bytes);
-    assert_in_range(info->compute_units, 1, SIZE_MAX);
-    assert_in_range(info->lanes, 1, info->max_group_items);
-    assert_in_range(info->max_arg_bytes, 256, SIZE_MAX);
-    assert_in_range(info->pointer_align, 1, 512);
+    assert_between(info->local_bytes, 16 << 10, SIZE_MAX);
+    assert_between(info->max_group_items, 64, SIZE_MAX);
+    assert_between(info->max_alloc_bytes, 1 << 20, info->memory_bytes);
+    assert_between(info->compute_units, 1, SIZE_MAX);
+    assert_between(info->lanes, 1, info->max_group_items);
+    assert_between(info->max_arg_bytes, 256, SIZE_MAX);
+    assert_between(info->pointer_align, 1, 512);
     assert_int_equal(info->pointer_align & (info->pointer_align - 1), 0);
     assert_true(info->formats & 1U << FERRY_FORMAT_PORTABLE);
     for (size_t axis = 0; axis < 3; axis++) {
-        assert_in_range(info->max_group_size[axis], 1, info->max_group_items);
-        assert_in_range(info->max_groups[axis], 65535, SIZE_MAX);
+        assert_between(info->max_group_size[axis], 1, info->max_group_items);
+        assert_between(info->max_groups[axis], 65535, SIZE_MAX);
     }
 }
 

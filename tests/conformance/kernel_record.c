@@ -56,7 +56,7 @@ static void check_array(shape group, array a)
 
     const uint32_t *offsets = region_read(places);
     for (size_t i = 0; i < items * a.count; i++)
-        assert_in_range(offsets[i], 0, items * local_arg(a).bytes - a.elem_bytes);
+        assert_between(offsets[i], 0, items * local_arg(a).bytes - a.elem_bytes);
     check_banks(a, items, offsets);
 }
 

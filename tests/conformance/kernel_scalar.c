@@ -116,10 +116,8 @@ TEST(cells_are_dealt_in_order)
     }
 }
 
-static number rsqrtl(number x)
-{
-    return 1 / sqrtl(x);
-}
+/* Only the newest C libraries have it. */
+#define rsqrtl(x) (1 / sqrtl(x))
 
 #define NAME_OF(name, arguments) #name,
 #define ON_HOST(name, arguments) name##l arguments,

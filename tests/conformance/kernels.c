@@ -28,7 +28,7 @@ static ferry_program *suite_program(const char *file)
     ferry_header shared = {"shared.h", find_embedded("shared.h").bytes};
     ferry_program_desc desc = {
         .code = source.bytes, .name = file, .headers = &shared, .header_count = 1};
-    assert_in_range(built_count, 0, MAX_PROGRAMS - 1);
+    assert_between(built_count, 0, MAX_PROGRAMS - 1);
     assert_ok(ferry_program_create(device, &desc, &built[built_count].program));
     built[built_count].file = source.name;
     return built[built_count++].program;

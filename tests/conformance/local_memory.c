@@ -58,7 +58,7 @@ TEST(picked_group_fits_its_local_memory)
                               .args = ARGS(ferry_arg_ptr(items.device), VALUE(uint32_t, an_item),
                                            ferry_arg_local_per_item(an_item))};
     assert_ok(ferry_launch(queue, suite_kernel("local.c", "count_items"), &desc));
-    assert_in_range(load_integer(FERRY_U32, region_read(items), 0), 1, 5);
+    assert_between(load_integer(FERRY_U32, region_read(items), 0), 1, 5);
 }
 
 enum { STATIC_BYTES = 1000 }; /* of the kernel four_blocks */

@@ -144,12 +144,12 @@ TEST(kernel_info_has_the_signature)
         assert_int_equal(values->params[1 + i].kind, FERRY_PARAM_VALUE);
         assert_int_equal(values->params[1 + i].bytes, sizes[i]);
     }
-    assert_in_range(values->max_group_items, 1, info->max_group_items);
+    assert_between(values->max_group_items, 1, info->max_group_items);
     assert_int_equal(values->required_group[0], 0);
 
     const ferry_kernel_info *four = ferry_kernel_get_info(suite_kernel("local.c", "four_blocks"));
     assert_int_equal(four->params[1].kind, FERRY_PARAM_LOCAL);
-    assert_in_range(four->static_local_bytes, 1000, 1000 + 2 * FERRY_LOCAL_ALIGN);
+    assert_between(four->static_local_bytes, 1000, 1000 + 2 * FERRY_LOCAL_ALIGN);
 }
 
 /* Compilers write FILE:LINE or FILE(LINE). */

@@ -120,7 +120,7 @@ TEST(events_measure_nanoseconds)
     ferry_event *after = record(fresh);
     assert_ok(ferry_event_elapsed_ns(before, after, &elapsed));
     /* The bounds are there to catch a wrong unit, and hold at any speed. */
-    assert_in_range(elapsed, by_level(1, 10000, 10000), 2 * (host_clock_ns() - started) + 1000000);
+    assert_between(elapsed, by_level(1, 10000, 10000), 2 * (host_clock_ns() - started) + 1000000);
     assert_ok(ferry_event_elapsed_ns(after, before, &elapsed));
     assert_int_equal(elapsed, 0);
     elapsed = 1;

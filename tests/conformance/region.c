@@ -28,7 +28,7 @@ void begin_case(const char *format, ...)
 
 static uint8_t *hold_host_bytes(size_t bytes)
 {
-    assert_in_range(held_count, 0, MAX_HELD - 1);
+    assert_between(held_count, 0, MAX_HELD - 1);
     uint8_t *host = malloc(bytes);
     if (!host)
         fail_with("no host memory for %zu bytes", bytes);

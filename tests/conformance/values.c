@@ -4,7 +4,7 @@
 
 static void add_size(size_list *list, size_t size)
 {
-    assert_in_range(list->count, 0, COUNT_OF(list->at) - 1);
+    assert_between(list->count, 0, COUNT_OF(list->at) - 1);
     list->at[list->count++] = size;
 }
 

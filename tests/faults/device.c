@@ -48,7 +48,7 @@ PROCESS_TEST(memory_runs_out_and_comes_back)
     size_t part = smaller_of(info->memory_bytes / PARTS, info->max_alloc_bytes), count = 0;
     ferry_status status;
     while ((status = ferry_alloc(all.device, FERRY_MEM_DEVICE, part, &taken[count])) == FERRY_OK)
-        assert_in_range(++count, 1, smaller_of(info->memory_bytes / part, MOST - 1));
+        assert_between(++count, 1, smaller_of(info->memory_bytes / part, MOST - 1));
     assert_refused(status, FERRY_ERR_NO_MEMORY, info->selector, text_of("%zu more bytes", part));
     assert_null(taken[count]);
     assert_true(count > 0);
@@ -116,6 +116,6 @@ PROCESS_TEST(heap_stays_flat)
     require(mallinfo2().uordblks > 0, "libc's own malloc");
     create_objects(&all, "usual");
     size_t warm = heap_after(&all, 5000);
-    assert_in_range(heap_after(&all, rounds), 1, warm + 8 * rounds);
+    assert_between(heap_after(&all, rounds), 1, warm + 8 * rounds);
     assert_ok(destroy_objects(&all));
 }

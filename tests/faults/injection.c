@@ -205,7 +205,7 @@ static void fail_each_in_turn(size_t *countdown, ferry_status status, start from
             assert_int_equal(settled_heap(), before);
     } while (heap.has_failed || fake.failed_slot);
     print_message("%zu failures, %zu of them reported\n", turn - 1, reports);
-    assert_in_range(reports, 30, turn);
+    assert_between(reports, 30, turn);
 }
 
 static void fail_each_allocation(start from)

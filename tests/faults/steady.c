@@ -51,6 +51,6 @@ TEST(host_that_runs_ahead_of_the_device_is_held_back)
         assert_ok(ferry_fill(ferry_device_queue(device), memory, "x", 1, 1));
         assert_ok(ferry_free(memory));
     }
-    assert_in_range(fake.created[FAKE_MEMORY], 1, 1024 / 4);
+    assert_between(fake.created[FAKE_MEMORY], 1, 1024 / 4);
     ferry_device_close(device);
 }

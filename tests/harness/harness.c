@@ -146,6 +146,13 @@ void check_mentions(const char *file, int line, const char *message, const char 
             fail_at(file, line, "\"%s\" is missing from: %s", *texts, message);
 }
 
+void check_between(const char *file, int line, uint64_t value, uint64_t low, uint64_t high)
+{
+    if (value < low || value > high)
+        fail_at(file, line, "%ju is not between %ju and %ju", (uintmax_t)value, (uintmax_t)low,
+                (uintmax_t)high);
+}
+
 void check_status(const char *file, int line, ferry_status got, ferry_status wanted,
                   const char *const *texts)
 {

@@ -63,6 +63,11 @@ _Noreturn void fail_at(const char *file, int line, const char *format, ...) PRIN
 #define assert_mentions(text, ...) \
     check_mentions(__FILE__, __LINE__, text, (const char *[]){__VA_ARGS__, NULL})
 
+/* Unsigned, with both ends included. cmocka 2 deprecates the one that cmocka 1 has. */
+#define assert_between(value, low, high) \
+    check_between(__FILE__, __LINE__, (uint64_t)(value), (uint64_t)(low), (uint64_t)(high))
+
+void check_between(const char *file, int line, uint64_t value, uint64_t low, uint64_t high);
 void check_status(const char *file, int line, ferry_status got, ferry_status wanted,
                   const char *const *texts);
 void check_mentions(const char *file, int line, const char *message, const char *const *texts);

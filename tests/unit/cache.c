@@ -274,7 +274,7 @@ TEST(many_processes_fill_and_evict_at_once)
         children[i] = start_filler(100, 20000);
     for (size_t i = 0; i < COUNT_OF(children); i++)
         assert_int_equal(wait_for(children[i], 0), 0);
-    assert_in_range(cache_files("*.ferry").bytes, 1 << 19, 1 << 20);
+    assert_between(cache_files("*.ferry").bytes, 1 << 19, 1 << 20);
     assert_int_equal(cache_files("*.part-*").count, 0);
 }
 

@@ -205,7 +205,7 @@ TEST(variable_then_users_folder_then_installed_file)
     unsetenv("HOME");
     size_t installed = 0;
     assert_ok(ferry_backend_count(&installed));
-    assert_in_range(installed, 2, SIZE_MAX);
+    assert_between(installed, 2, SIZE_MAX);
 }
 
 TEST(working_directory_is_never_searched)

@@ -20,7 +20,7 @@ static const char *printed_with(const char *setting)
     dup2(usual, STDERR_FILENO);
     unsetenv("FERRY_LOG");
     char *text = test_memory(CAPACITY);
-    assert_in_range(pread(file, text, CAPACITY - 1, 0), 0, CAPACITY);
+    assert_between(pread(file, text, CAPACITY - 1, 0), 0, CAPACITY);
     close(usual);
     close(file);
     return text;

@@ -95,7 +95,7 @@ TEST(unfinished_commands_hold_bounded_memory)
     ferry_program *program = create_program(device);
     for (size_t i = 0; i < LAUNCHES; i++) {
         launch_nothing(ferry_device_queue(device), program);
-        assert_in_range(fake.live[FAKE_EVENT], 1, 2100);
+        assert_between(fake.live[FAKE_EVENT], 1, 2100);
     }
     ferry_program_destroy(program);
     ferry_device_close(device);
