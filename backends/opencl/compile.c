@@ -34,10 +34,13 @@ static void write_options(const physical_device *physical, const ferry_plugin_so
     /* PoCL's clang counts errors on stderr unless it has this flag. PoCL refuses flags that it does
      * not know, but splits at spaces to check them, and at any white space to pass them on. */
     const char *quiet = physical->pocl_major ? "\t-fno-caret-diagnostics" : "";
+    /* PoCL 7 declares the image functions only under this macro of OpenCL C 3.0. */
+    bool needs_images = physical->pocl_major >= 7 && physical->info.has_images;
     char ptx[40] = "";
     if (is_portable && physical->ptx_arch)
         snprintf(ptx, sizeof ptx, " -DFERRY_PTX_ARCH=%u", physical->ptx_arch);
-    snprintf(options, capacity, "-cl-std=CL1.2 -w -I%s%s%s%s%s", folder, quiet,
+    snprintf(options, capacity, "-cl-std=CL1.2 -w -I%s%s%s%s%s%s", folder, quiet,
+             needs_images ? " -D__opencl_c_images=1" : "",
              source->wants_kernels ? " -cl-kernel-arg-info" : "",
              is_portable && physical->divides_exactly ? " -cl-fp32-correctly-rounded-divide-sqrt"
                                                       : "",
