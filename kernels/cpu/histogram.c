@@ -53,6 +53,7 @@ FERRY_INLINE void find_slots(uint32_t *slots, FERRY_GLOBAL const src_t *from, ui
 FERRY_KERNEL void ferry_cpu_histogram(RANGE_OUT(dst), RANGE_IN(src), RANGE_IN(edges),
                                       cpu_histogram_params p, ferry_local_arg space)
 {
+    LONE_ITEM();
     counts_ptr counts = ferry_local_ptr(uint32_t, space);
     for (uint32_t i = 0; i < p.copies * p.copy_slots; i++)
         counts[i] = 0;

@@ -45,6 +45,7 @@ FERRY_INLINE void look_up_staged(entries_out to, ferry_global_const_bytes from, 
 FERRY_KERNEL void ferry_cpu_lookup(RANGE_OUT(dst), RANGE_IN(src), RANGE_IN(table),
                                    cpu_lookup_params p, ferry_local_arg space)
 {
+    LONE_ITEM();
     uint64_t first = ferry_group_id(0) * p.group_count;
     uint64_t count = ferry_min(p.group_count, p.count - first), done = 0;
     entries_out to = (entries_out)RANGE(dst) + first;

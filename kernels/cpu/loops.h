@@ -1,4 +1,4 @@
-/* Hints before a loop, for the Clang inside a CPU's driver. They change no result. */
+/* Hints about loops, for the compiler inside a CPU's driver. */
 #ifndef FERRY_KERNELS_CPU_LOOPS_H
 #define FERRY_KERNELS_CPU_LOOPS_H
 
@@ -16,5 +16,11 @@
 #define PLAIN_LOOP
 #define WIDE_LOOP
 #endif
+
+/* Begins each kernel. A group is one item, so it never returns. But PoCL 7 puts barriers into any
+ * loop that all items are known to take, and may then run a lone item's code twice. */
+#define LONE_ITEM()             \
+    if (ferry_local_id(0) != 0) \
+    return
 
 #endif

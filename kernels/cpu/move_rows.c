@@ -4,6 +4,7 @@
 
 FERRY_KERNEL void ferry_cpu_move_rows(RANGE_OUT(dst), RANGE_IN(src), cpu_move_rows_params p)
 {
+    LONE_ITEM();
     uint64_t across = (p.row_bytes + p.tile_bytes - 1) / p.tile_bytes;
     uint64_t top = ferry_group_id(0) / across * p.tile_rows;
     uint64_t left = ferry_group_id(0) % across * p.tile_bytes;

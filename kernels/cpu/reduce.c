@@ -52,6 +52,7 @@ FERRY_INLINE total_t fold_block(FERRY_GLOBAL const src_t *from, uint64_t count)
 
 FERRY_KERNEL void ferry_cpu_reduce(RANGE_OUT(dst), RANGE_IN(src), cpu_fold_params p)
 {
+    LONE_ITEM();
     uint64_t first = ferry_group_id(0) * p.group_count;
     uint64_t end = ferry_min(first + p.group_count, p.count);
     cascade totals;

@@ -39,6 +39,7 @@ FERRY_INLINE total_t scan_block(FERRY_GLOBAL dst_t *to, FERRY_GLOBAL const src_t
 
 FERRY_KERNEL void ferry_cpu_scan(RANGE_OUT(dst), RANGE_IN(src), RANGE_IN(totals), cpu_fold_params p)
 {
+    LONE_ITEM();
     cascade totals;
     cascade_begin(&totals, IDENTITY);
     for (uint64_t i = 0; i < ferry_group_id(0) * p.group_totals; i++)

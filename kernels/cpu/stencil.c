@@ -94,6 +94,7 @@ FERRY_INLINE void write_rows(ferry_global_bytes to, uint64_t pitch, sums_ptr sum
 FERRY_KERNEL void ferry_cpu_stencil(RANGE_OUT(dst), RANGE_IN(src), RANGE_IN(weights),
                                     cpu_stencil_params p, ferry_local_arg space)
 {
+    LONE_ITEM();
     sum_t weights[TAPS * TAPS];
     for (uint32_t i = 0; i < TAPS * TAPS; i++) {
 #if RADIUS > CPU_STENCIL_NARROW_RADIUS

@@ -140,6 +140,7 @@ FERRY_INLINE uint64_t place_tile(tile *t, uint64_t *number, cpu_axis axis)
 FERRY_KERNEL void ferry_cpu_transpose(RANGE_OUT(dst), RANGE_IN(src), cpu_transpose_params p,
                                       ferry_local_arg space)
 {
+    LONE_ITEM();
     for (uint64_t turn = 0; turn < p.group_tiles; turn++) {
         uint64_t number = ferry_group_id(0) * p.group_tiles + turn;
         tile t = {RANGE(dst), RANGE(src), 0, 0};
