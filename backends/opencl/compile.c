@@ -35,7 +35,7 @@ static void write_options(const physical_device *physical, const ferry_plugin_so
      * not know, but splits at spaces to check them, and at any white space to pass them on. */
     const char *quiet = physical->pocl_major ? "\t-fno-caret-diagnostics" : "";
     /* PoCL 7 declares the image functions only under this macro of OpenCL C 3.0. */
-    bool needs_images = physical->pocl_major >= 7 && physical->info.has_images;
+    bool needs_images = physical->pocl_major && physical->info.has_images;
     char ptx[40] = "";
     if (is_portable && physical->ptx_arch)
         snprintf(ptx, sizeof ptx, " -DFERRY_PTX_ARCH=%u", physical->ptx_arch);

@@ -2,7 +2,7 @@
 
 #include "backend.h"
 
-static ferry_status find_intel_usm(cl_platform_id platform, intel_usm *usm)
+static ferry_status find_intel_usm(const physical_device *physical, intel_usm *usm)
 {
     const struct {
         void **slot;
@@ -11,13 +11,15 @@ static ferry_status find_intel_usm(cl_platform_id platform, intel_usm *usm)
         {(void **)&usm->device_alloc, "clDeviceMemAllocINTEL"},
         {(void **)&usm->host_alloc, "clHostMemAllocINTEL"},
         {(void **)&usm->shared_alloc, "clSharedMemAllocINTEL"},
-        {(void **)&usm->free, "clMemBlockingFreeINTEL"},
+        /* The memory is idle by then, and PoCL's wait for all queues races with their release. */
+        {(void **)&usm->free, physical->pocl_major ? "clMemFreeINTEL" : "clMemBlockingFreeINTEL"},
         {(void **)&usm->copy, "clEnqueueMemcpyINTEL"},
         {(void **)&usm->fill, "clEnqueueMemFillINTEL"},
         {(void **)&usm->set_arg, "clSetKernelArgMemPointerINTEL"},
     };
     for (size_t i = 0; i < COUNT(functions); i++) {
-        *functions[i].slot = clGetExtensionFunctionAddressForPlatform(platform, functions[i].name);
+        *functions[i].slot =
+            clGetExtensionFunctionAddressForPlatform(physical->platform, functions[i].name);
         if (!*functions[i].slot)
             return FAIL(FERRY_ERR_DRIVER, "the driver claims Intel USM and lacks %s.",
                         functions[i].name);
@@ -35,8 +37,7 @@ static ferry_status start(ferry_plugin_device *device)
     TRY(opencl_check("clCreateContext", code));
     device->service = clCreateCommandQueue(device->context, physical->id, 0, &code);
     TRY(opencl_check("clCreateCommandQueue", code));
-    return physical->model == MODEL_INTEL_USM ? find_intel_usm(physical->platform, &device->usm)
-                                              : FERRY_OK;
+    return physical->model == MODEL_INTEL_USM ? find_intel_usm(physical, &device->usm) : FERRY_OK;
 }
 
 ferry_status opencl_device_open(size_t index, ferry_plugin_device **out)
