@@ -15,11 +15,11 @@ static ferry_status create(const ferry_plugin_device *device, const char *prefac
     return opencl_check("clCreateProgramWithSource", code);
 }
 
-/* The library of PoCL 5 has wait_group_events only for OpenCL C 2.0's pointers, and a 1.2
+/* The library of PoCL 5 and 6 has wait_group_events only for OpenCL C 2.0's pointers, and a 1.2
  * kernel that calls it aborts the process. On a CPU the copy is already done, by one item. */
 static const char *preface_for(const physical_device *physical)
 {
-    return physical->pocl_major < 4 || physical->pocl_major > 5 || physical->info.is_gpu
+    return physical->pocl_major < 4 || physical->pocl_major > 6 || physical->info.is_gpu
                ? ""
                : "#undef wait_group_events\n#define wait_group_events(count, events) "
                  "((void)(count), (void)(events), barrier(CLK_LOCAL_MEM_FENCE | "
