@@ -15,6 +15,8 @@ from tables import compile_all, prebuilt_table
 
 OPTIONS = ["-spv_only", "-options", "-cl-std=CL1.2 -I."]
 EXTENSIONS = "-cl-ext=+cl_khr_fp64,+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics,+cl_intel_subgroups"
+# The guard of Intel's own header, which is slow to parse and adds nothing that these kernels use.
+SKIP_INTEL_HEADER = "-D_OPENCL_CTH_"
 
 HEADER_WORDS, VERSION_1_4 = 5, 0x10400
 OP_ENTRY_POINT, OP_FUNCTION, OP_VARIABLE = 15, 54, 59
@@ -25,7 +27,8 @@ def compile_text(ocloc: Path, name: str, text: str) -> bytes:
         for path, content in (device_headers() | native_headers("level_zero") | {"kernel.cl": text}).items():
             Path(folder, path).parent.mkdir(parents=True, exist_ok=True)
             Path(folder, path).write_text(content, encoding="utf-8")
-        command = [str(ocloc.resolve()), "-file", "kernel.cl", *OPTIONS, "-internal_options", EXTENSIONS]
+        internal = ["-internal_options", f"{EXTENSIONS} {SKIP_INTEL_HEADER}"]
+        command = [str(ocloc.resolve()), "-file", "kernel.cl", *OPTIONS, *internal]
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
         outputs = list(Path(folder).glob("*.spv"))
         if done.returncode != 0 or not outputs:
