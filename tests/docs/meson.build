@@ -12,5 +12,6 @@ if get_option('b_sanitize') == 'none'
     depends: [plugins, ferry_command],
     suite: 'programs',
     timeout: 600,
+    priority: 1,
   )
 endif

@@ -43,7 +43,7 @@ foreach topic : program_topics
     args: files('test_' + topic + '.py'),
     env: program_env,
     depends: program_targets,
-    suite: 'programs',
+    suite: ['programs', under_asan and topic in ['png', 'compile'] ? 'slow' : []],
     timeout: 600,
   )
 endforeach
@@ -56,7 +56,7 @@ if libpng.found() and test_driver_compiles
     args: [on_test_driver, program_python.full_path(), files('test_png.py'), 'Equalise'],
     env: program_env,
     depends: [program_targets, level_zero_test_driver],
-    suite: 'level_zero',
+    suite: ['level_zero', 'slow'],
     timeout: 600,
   )
 endif
@@ -69,7 +69,7 @@ foreach backend : ['opencl', 'cuda']
     args: how_to,
     env: program_env + {'FERRY_BACKEND': backend},
     depends: program_targets,
-    suite: backend,
+    suite: [backend, under_asan ? 'slow' : []],
     timeout: 600,
   )
 endforeach
