@@ -40,7 +40,8 @@ PROCESS_TEST(memory_runs_out_and_comes_back)
     static objects all;
     static void *taken[MOST];
     ferry_device *device = open_device();
-    require(!is_nvidia_opencl(device), "a driver that does not take a minute to fill its device");
+    require(!is_nvidia_opencl(device) || getenv("FERRY_TEST_SLOW"),
+            "FERRY_TEST_SLOW=1, since this driver takes a minute to fill its device");
     create_objects(&all, "usual");
     ferry_device_close(device);
     assert_ok(ferry_queue_finish(all.queue));
