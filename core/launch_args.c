@@ -84,7 +84,7 @@ static bool is_implicit(const ferry_kernel *kernel, const ferry_arg *arg)
 static ferry_status check_count(const ferry_kernel *kernel, const ferry_launch_desc *desc)
 {
     size_t implicit = 0;
-    for (size_t i = 0; i < desc->arg_count; i++)
+    for (size_t i = 0; kernel->native.local_is_implicit && i < desc->arg_count; i++)
         implicit += is_implicit(kernel, &desc->args[i]);
     if (implicit > 1)
         return ferry_fail(FERRY_ERR_INVALID,
@@ -98,12 +98,9 @@ static ferry_status check_count(const ferry_kernel *kernel, const ferry_launch_d
     return FERRY_OK;
 }
 
-static ferry_status check_total_size(const ferry_kernel *kernel, const ferry_launch_desc *desc)
+static ferry_status check_total_size(const ferry_kernel *kernel, size_t total)
 {
     const ferry_device_info *device = kernel->program->device->info;
-    size_t total = 0;
-    for (size_t i = 0; i < desc->arg_count; i++)
-        total = ferry_add_sat(total, passed_bytes(&desc->args[i]));
     if (total > device->max_arg_bytes)
         return ferry_fail(
             FERRY_ERR_LIMIT,
@@ -123,10 +120,12 @@ ferry_status ferry_launch_check_args(const ferry_kernel *kernel, const ferry_lau
                           kernel->name, desc->arg_count);
     FERRY_TRY(check_count(kernel, desc));
     const ferry_param *param = kernel->info.params;
+    size_t total = 0;
     for (size_t i = 0; i < desc->arg_count; i++) {
         FERRY_TRY(check_well_made(kernel, &desc->args[i], i));
         if (param && !is_implicit(kernel, &desc->args[i]))
             FERRY_TRY(check_matches(kernel, &desc->args[i], i, *param++));
+        total = ferry_add_sat(total, passed_bytes(&desc->args[i]));
     }
-    return check_total_size(kernel, desc);
+    return check_total_size(kernel, total);
 }

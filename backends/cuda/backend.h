@@ -60,7 +60,7 @@ struct ferry_plugin_kernel {
 ferry_status cuda_check(const char *call, CUresult code);
 
 /* Makes the device's context current until cuda_leave, which puts the caller's back and returns
- * `code`. Both are for the two macros below. */
+ * `code`. */
 void cuda_enter(const ferry_plugin_device *device);
 CUresult cuda_leave(CUresult code);
 

@@ -4,6 +4,16 @@
 
 enum { MOST_PARAM_BYTES = 4096 };
 
+static CUresult enqueue(const ferry_plugin_queue *queue, const ferry_plugin_launch *launch,
+                        void **params)
+{
+    const size_t *groups = launch->groups, *group = launch->group;
+    return driver.cuLaunchKernel(launch->kernel->function, (unsigned)groups[0], (unsigned)groups[1],
+                                 (unsigned)groups[2], (unsigned)group[0], (unsigned)group[1],
+                                 (unsigned)group[2], (unsigned)launch->local_bytes, queue->stream,
+                                 params, NULL);
+}
+
 ferry_status cuda_launch(ferry_plugin_queue *queue, const ferry_plugin_launch *launch)
 {
     const ferry_plugin_kernel *kernel = launch->kernel;
@@ -29,8 +39,11 @@ ferry_status cuda_launch(ferry_plugin_queue *queue, const ferry_plugin_launch *l
 
     if (queue->graph)
         return cuda_graph_add_launch(queue, launch, params);
-    const size_t *groups = launch->groups, *group = launch->group;
-    return CU_CALL(queue->device, cuLaunchKernel, kernel->function, (unsigned)groups[0],
-                   (unsigned)groups[1], (unsigned)groups[2], (unsigned)group[0], (unsigned)group[1],
-                   (unsigned)group[2], (unsigned)launch->local_bytes, queue->stream, params, NULL);
+    /* Entering the context adds 2% to a launch, and recent drivers take it from the stream. That is
+     * promised only for kernels of a CUlibrary, so a refused launch is made again inside. A wrapped
+     * stream may be the default one, which stands for whichever context is current. */
+    if (!queue->is_wrapped && enqueue(queue, launch, params) == CUDA_SUCCESS)
+        return FERRY_OK;
+    cuda_enter(queue->device);
+    return cuda_check("cuLaunchKernel", cuda_leave(enqueue(queue, launch, params)));
 }
