@@ -3,6 +3,7 @@
  *
  * With FEW_ROWS a tile has all the image's rows and no halo above or below, which would be most of
  * it. A table says which of its rows each row of the halo stands for. */
+#define BY_BLOCKS
 #define WIDTH (16 / ELEM)
 #include "stencil_tile.h"
 

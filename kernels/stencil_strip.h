@@ -50,47 +50,53 @@ FERRY_INLINE void put_row(strip *s, const sum_t *sums)
     s->to += s->pitch;
 }
 
-#if RADIUS > STENCIL_SMALL_RADIUS
-
-#define HEIGHT STENCIL_WIDE_STRIP_ROWS(ELEM, WIDTH)
-
-/* Each row is loaded once, and added to every row of the strip that it reaches. */
-FERRY_INLINE void sum_strip(strip s, source *from, weights_t weights)
+/* Row j of `sums` has had the weights' rows up to j. It takes over from the row before it. */
+FERRY_INLINE void move_on(sum_t *sums, int32_t j, const sum_t *values, weights_t weights)
 {
-    sum_t sums[HEIGHT * WIDTH] = {0}, values[REACH];
-    FERRY_NO_UNROLL
-    for (uint32_t row = 0; row < s.rows + 2 * RADIUS; row++) {
-        load_next_row(values, from);
-        FERRY_UNROLL
-        for (uint32_t y = 0; y < HEIGHT; y++)
-            if (y < s.rows && row - y < TAPS)
-                add_taps(sums + y * WIDTH, values, weights, row - y);
-    }
     FERRY_UNROLL
-    for (uint32_t y = 0; y < HEIGHT; y++)
-        if (y < s.rows)
-            put_row(&s, sums + y * WIDTH);
+    for (int32_t x = 0; x < WIDTH; x++)
+        sums[j * WIDTH + x] = j ? sums[(j - 1) * WIDTH + x] : 0;
+    add_taps(sums + j * WIDTH, values, weights, (uint32_t)j);
 }
 
-#else
+/* The rows of sums that are skipped or taken together. Where a branch decides that, it needs a few
+ * independent sums behind it. */
+#define BRANCH_ROWS (RADIUS > STENCIL_SMALL_RADIUS ? (WIDTH + 2) / WIDTH : 1)
 
-/* Row j of `sums` has had the weights' rows up to j. This adds the next row of the input by the
- * weights' rows from `first` to `last`, which moves each of those sums on by one. */
+/* Adds the next row of the input by the weights' rows from `first` to `last`, which moves each of
+ * those sums on by one. The other sums are of outputs beyond the strip's ends. */
 FERRY_INLINE void add_next_row(sum_t *sums, source *from, int32_t first, int32_t last,
                                weights_t weights)
 {
     sum_t values[REACH];
     load_next_row(values, from);
     FERRY_UNROLL
-    for (int32_t j = TAPS - 1; j >= 0; j--) {
-        if (j < first || j > last)
+    for (int32_t high = TAPS - 1; high >= 0; high -= BRANCH_ROWS) {
+        if (high < first || high - BRANCH_ROWS >= last)
             continue;
         FERRY_UNROLL
-        for (int32_t x = 0; x < WIDTH; x++)
-            sums[j * WIDTH + x] = j ? sums[(j - 1) * WIDTH + x] : 0;
-        add_taps(sums + j * WIDTH, values, weights, (uint32_t)j);
+        for (int32_t j = high; j > high - BRANCH_ROWS; j--)
+            if (j >= 0)
+                move_on(sums, j, values, weights);
     }
 }
+
+#if RADIUS > STENCIL_SMALL_RADIUS
+
+/* Unrolled over the strip's ends as below, this would outgrow the instruction cache. */
+FERRY_INLINE void sum_strip(strip s, source *from, weights_t weights)
+{
+    sum_t sums[TAPS * WIDTH] = {0};
+    int32_t rows = (int32_t)s.rows;
+    FERRY_NO_UNROLL
+    for (int32_t row = 0; row < rows + 2 * RADIUS; row++) {
+        add_next_row(sums, from, row + 1 - rows, row, weights);
+        if (row >= 2 * RADIUS)
+            put_row(&s, sums + 2 * RADIUS * WIDTH);
+    }
+}
+
+#else
 
 /* The rows of a turn of the loop share its loads of the weights. */
 #define TURN_ROWS (TAPS * TAPS * WIDTH <= 50 ? 4 : 2)

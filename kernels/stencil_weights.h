@@ -5,9 +5,15 @@
 #include "stencil.h"
 #include "stencil_math.h"
 
-typedef STENCIL_PARAMS(sum_t) stencil_params;
+#if RADIUS > STENCIL_SMALL_RADIUS && (defined(BY_BLOCKS) || !defined(FERRY_ARGS_ARE_CONSTANTS))
+#define WEIGHTS_ARE_STAGED 1
+#else
+#define WEIGHTS_ARE_STAGED 0
+#endif
 
-#if RADIUS > STENCIL_SMALL_RADIUS
+typedef STENCIL_PARAMS(sum_t, WEIGHTS_ARE_STAGED ? 0 : RADIUS) stencil_params;
+
+#if WEIGHTS_ARE_STAGED
 
 #define WEIGHTS_ROW_BYTES (TAPS * sizeof(sum_t))
 #define WEIGHTS_PITCH STENCIL_WEIGHTS_PITCH(WEIGHTS_ROW_BYTES)
@@ -39,13 +45,13 @@ typedef const sum_t *weights_t;
 /* Adds a row of the input, with its halo, to WIDTH sums, by row `j` of the weights. */
 FERRY_INLINE void add_taps(sum_t *sums, const sum_t *values, weights_t weights, uint32_t j)
 {
-#if RADIUS > STENCIL_SMALL_RADIUS
+#if WEIGHTS_ARE_STAGED
     uint32_t words[WEIGHTS_PITCH / 4];
     load_words(words, weights + j * (uint32_t)WEIGHTS_PITCH, sizeof words);
 #endif
     FERRY_UNROLL
     for (uint32_t i = 0; i < TAPS; i++) {
-#if RADIUS > STENCIL_SMALL_RADIUS
+#if WEIGHTS_ARE_STAGED
         sum_t weight = ELEMENT(SUM_TYPE, words, i);
 #else
         sum_t weight = weights[j * TAPS + i];

@@ -111,7 +111,7 @@ ferry_status cuda_device_describe(size_t index, ferry_device_info *info,
     traits->prebuilt_flavour = arch_of(id) >= FERRY_PREBUILT_OLDEST_SM ? "fatbin" : NULL;
     traits->unit_local_bytes =
         attribute(id, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR);
-    traits->groups_may_wait = traits->lanes_exchange = true;
+    traits->groups_may_wait = traits->lanes_exchange = traits->args_are_constants = true;
     return FERRY_OK;
 }
 

@@ -190,6 +190,7 @@ ferry_status opencl_device_describe(size_t index, ferry_device_info *info,
     info->struct_bytes = struct_bytes;
     traits->sure_group_items = devices[index].ptx_arch ? 512 : 0;
     traits->groups_may_wait = traits->lanes_exchange = devices[index].ptx_arch >= 700;
+    traits->args_are_constants = devices[index].ptx_arch != 0;
     return FERRY_OK;
 }
 

@@ -70,7 +70,8 @@ typedef struct ferry_plugin_traits {
     /* Groups start in the order of their ids and then keep running, so one may spin on the result
      * of an earlier one; and <ferry/native.h> defines FERRY_HAS_GROUP_SIGNALS. */
     bool groups_may_wait;
-    bool lanes_exchange; /* <ferry/native.h> defines FERRY_LANES */
+    bool lanes_exchange;     /* <ferry/native.h> defines FERRY_LANES */
+    bool args_are_constants; /* <ferry/native.h> defines FERRY_ARGS_ARE_CONSTANTS */
 } ferry_plugin_traits;
 
 typedef struct ferry_plugin_memory {

@@ -3,6 +3,8 @@
 #ifndef FERRY_NATIVE_PTX_H
 #define FERRY_NATIVE_PTX_H
 
+#define FERRY_ARGS_ARE_CONSTANTS 1
+
 #define FERRY_HAS_BYTE_OPS 1
 FERRY_INLINE uint32_t ferry_funnel_shift(uint32_t low, uint32_t high, uint32_t bits)
 {

@@ -159,6 +159,22 @@ TEST(of_f64)
     check_type(FERRY_F64, 1 << 2 | 1 << 5);
 }
 
+/* Lower than the halo, higher than a strip, and on each side of the width of a narrow image. */
+TEST(of_a_wide_radius_in_strips)
+{
+    static const size_t shapes[][2] = {{5, 131}, {37, 5}, {300, 128}, {41, 129}, {4, 700}};
+    static const ferry_type types[] = {FERRY_F64, FERRY_U8, FERRY_U16, FERRY_F32};
+    for (size_t t = 0; t < by_level(2, COUNT_OF(types), COUNT_OF(types)); t++)
+        for (size_t i = 0;
+             has_type(types[t]) && i < by_level(2, COUNT_OF(shapes), COUNT_OF(shapes)); i++)
+            check_stencil((ferry_stencil_desc){.rows = shapes[i][0],
+                                               .cols = shapes[i][1],
+                                               .type = types[t],
+                                               .radius = 4,
+                                               .border = (ferry_border)((i + t) % 3)},
+                          true);
+}
+
 TEST(with_tiles_far_from_the_border)
 {
     skip_unless(level != LEVEL_SMALL, "the default level");

@@ -3,50 +3,59 @@
 #include "../move.h"
 #include "stencil_plan.h"
 
-typedef union stencil_params {
-    stencil_shape shape;
-    STENCIL_PARAMS(float) floats;
-    STENCIL_PARAMS(double) doubles;
-} stencil_params;
+/* Room for any weights. A launch passes only its own. */
+typedef STENCIL_PARAMS(double, FERRY_MAX_RADIUS) stencil_params;
 
-static ferry_status make_plan(ferry_stencil_plan plan)
+typedef enum stencil_kind { BLOCKS, FEW_ROWS, NARROW, SLOTS } stencil_kind;
+
+static stencil_kind choose_kind(const ferry_stencil_job *job)
 {
     const ferry_stencil_tuning *tuning = &ferry_gpu_tuning.stencil;
-    const ferry_stencil_job *job = plan.job;
-    size_t elem = ferry_type_bytes(job->type), row_bytes = job->cols * elem;
-    size_t dst_skews = ferry_stencil_dst_skews(job);
-    bool is_small = job->radius <= STENCIL_SMALL_RADIUS;
-    bool is_aligned = (dst_skews | (uintptr_t)job->src.address | job->src_pitch) % CHUNK == 0;
-    plan.shape->has_part_sectors =
-        job->dst_pitch != row_bytes && dst_skews % ferry_gpu_tuning.sector_bytes != 0;
+    size_t elem = ferry_type_bytes(job->type);
+    size_t skews = ferry_stencil_dst_skews(job) | (uintptr_t)job->src.address | job->src_pitch;
+    bool is_small = job->radius <= STENCIL_SMALL_RADIUS, is_aligned = skews % CHUNK == 0;
 
-    size_t narrow_bytes = tuning->narrow_bytes;
+    size_t narrow_bytes = is_small ? tuning->narrow_bytes : tuning->wide_narrow_cols * elem;
     if (is_small && !is_aligned)
         narrow_bytes = elem < sizeof(float) && job->radius > tuning->light_radius
                            ? tuning->small_narrow_bytes
                            : tuning->unaligned_narrow_bytes;
-    if (job->src_pitch <= ferry_min(narrow_bytes, 2 * (row_bytes + CHUNK)))
-        return ferry_plan_stencil_strips(plan, true);
-    if (elem < sizeof(float) && job->radius > 0 && is_small && !is_aligned &&
-        job->rows >= tuning->least_strip_rows)
-        return ferry_plan_stencil_strips(plan, false);
-    size_t few_rows = is_small ? tuning->few_rows : tuning->wide_few_rows;
-    return ferry_plan_stencil_blocks(plan, job->rows <= few_rows);
+    if (job->src_pitch <= ferry_min(narrow_bytes, 2 * (job->cols * elem + CHUNK)))
+        return NARROW;
+    bool suits_slots =
+        is_small ? elem < sizeof(float) && job->radius > 0 && !is_aligned : job->type == FERRY_F64;
+    if (suits_slots && job->rows >= tuning->least_strip_rows)
+        return SLOTS;
+    return job->rows <= (is_small ? tuning->few_rows : tuning->wide_few_rows) ? FEW_ROWS : BLOCKS;
 }
 
 ferry_status ferry_gpu_stencil(ferry_queue *queue, const ferry_stencil_job *job)
 {
-    stencil_params params = {.doubles.shape = {job->rows, job->cols, job->dst_pitch, job->src_pitch,
-                                               .border = job->border}};
+    stencil_kind kind = choose_kind(job);
+    bool by_strips = kind == NARROW || kind == SLOTS;
+    bool stages_weights = job->radius > STENCIL_SMALL_RADIUS &&
+                          !(by_strips && queue->device->traits->args_are_constants);
+    size_t passed_bytes = STENCIL_WEIGHTS_PASSED(stages_weights ? 0 : (size_t)job->radius) *
+                          (job->type == FERRY_F64 ? sizeof(double) : sizeof(float));
+    stencil_params params;
+    params.shape = (stencil_shape){job->rows, job->cols, job->dst_pitch, job->src_pitch,
+                                   .border = job->border};
+    params.shape.has_part_sectors =
+        job->dst_pitch != job->cols * ferry_type_bytes(job->type) &&
+        ferry_stencil_dst_skews(job) % ferry_gpu_tuning.sector_bytes != 0;
+    memset(params.weights, 0, passed_bytes);
+
     ferry_builtin_launch launch = {
         .ranges = {job->dst, job->src},
         .range_count = 3,
         .params = &params,
-        .params_bytes = job->type == FERRY_F64 ? sizeof params.doubles : sizeof params.floats,
+        .params_bytes = sizeof params.shape + passed_bytes,
     };
-    FERRY_TRY(make_plan((ferry_stencil_plan){queue->device, job, &params.shape, &launch}));
-    if (job->radius > STENCIL_SMALL_RADIUS)
+    ferry_stencil_plan plan = {queue->device, job, &params.shape, &launch, stages_weights};
+    FERRY_TRY(by_strips ? ferry_plan_stencil_strips(plan, kind == NARROW)
+                        : ferry_plan_stencil_blocks(plan, kind == FEW_ROWS));
+    if (stages_weights)
         return ferry_run_with_upload(queue, &launch, job->weights, job->weights_bytes);
-    memcpy(params.doubles.weights, job->weights, job->weights_bytes);
+    memcpy(params.weights, job->weights, job->weights_bytes);
     return ferry_builtin_run(queue, &launch);
 }

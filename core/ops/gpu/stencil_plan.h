@@ -11,6 +11,7 @@ typedef struct ferry_stencil_plan {
     const ferry_stencil_job *job;
     stencil_shape *shape;
     ferry_builtin_launch *launch;
+    bool stages_weights;
 } ferry_stencil_plan;
 
 ferry_status ferry_plan_stencil_blocks(ferry_stencil_plan plan, bool has_few_rows);
@@ -22,13 +23,13 @@ static inline size_t ferry_stencil_dst_skews(const ferry_stencil_job *job)
     return (uintptr_t)job->dst.address | job->dst_pitch | job->cols * ferry_type_bytes(job->type);
 }
 
-/* Places wide weights and a table of words after `bytes` of tiles, and counts the groups. */
+/* Places staged weights and a table of words after `bytes` of tiles, and counts the groups. */
 static inline void ferry_finish_stencil_plan(ferry_stencil_plan plan, size_t bytes,
                                              size_t table_words)
 {
     size_t taps = 2 * (size_t)plan.job->radius + 1;
     plan.shape->weights_offset = (uint32_t)bytes;
-    if (plan.job->radius > STENCIL_SMALL_RADIUS)
+    if (plan.stages_weights)
         bytes += taps * STENCIL_WEIGHTS_PITCH(plan.job->weights_bytes / taps);
     plan.shape->table_offset = (uint32_t)bytes;
     plan.launch->local_bytes = bytes + table_words * sizeof(uint32_t);

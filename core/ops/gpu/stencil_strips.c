@@ -1,4 +1,4 @@
-/* The tiles of stencil_narrow.c and stencil_unaligned.c. */
+/* The tiles of stencil_narrow.c and stencil_slots.c. */
 #include "stencil_plan.h"
 
 enum { LANES = 32, ROW_ITEMS = 8, HEIGHTS_TRIED = 8 };
@@ -59,8 +59,6 @@ static size_t narrow_strip_rows(ferry_stencil_plan plan, size_t width, size_t it
     const ferry_stencil_job *job = plan.job;
     size_t elem = ferry_type_bytes(job->type), across = ferry_div_up(job->cols, width);
     size_t most = item_bytes / (width * elem) + 1;
-    if (job->radius > STENCIL_SMALL_RADIUS)
-        most = ferry_min(most, STENCIL_WIDE_STRIP_ROWS(elem, width));
     size_t best = most, least_passes = SIZE_MAX;
     ferry_model model;
     if (!ferry_worth_modelling(plan.device, job->rows * job->src_pitch, &model))
@@ -98,7 +96,7 @@ static void plan_narrow(ferry_stencil_plan plan, ferry_stencil_strips wish)
                               across * width + halo);
 }
 
-static void plan_unaligned(ferry_stencil_plan plan, ferry_stencil_strips wish)
+static void plan_slots(ferry_stencil_plan plan, ferry_stencil_strips wish)
 {
     const ferry_stencil_job *job = plan.job;
     stencil_shape *shape = plan.shape;
@@ -132,17 +130,17 @@ ferry_status ferry_plan_stencil_strips(ferry_stencil_plan plan, bool is_narrow)
     const ferry_stencil_tuning *tuning = &ferry_gpu_tuning.stencil;
     const ferry_stencil_job *job = plan.job;
     ferry_builtin_launch *launch = plan.launch;
-    FERRY_TRY(is_narrow ? ferry_builtin_get(plan.device, &launch->kernel,
-                                            "stencil_narrow TYPE=%d RADIUS=%u WIDTH=%zu", job->type,
-                                            job->radius, narrow_strip_cols(job))
-                        : ferry_builtin_get(plan.device, &launch->kernel,
-                                            "stencil_unaligned TYPE=%d RADIUS=%u", job->type,
-                                            job->radius));
+    FERRY_TRY(is_narrow
+                  ? ferry_builtin_get(plan.device, &launch->kernel,
+                                      "stencil_narrow TYPE=%d RADIUS=%u WIDTH=%zu", job->type,
+                                      job->radius, narrow_strip_cols(job))
+                  : ferry_builtin_get(plan.device, &launch->kernel,
+                                      "stencil_slots TYPE=%d RADIUS=%u", job->type, job->radius));
     bool is_light =
         ferry_type_bytes(job->type) >= sizeof(float) && job->radius <= tuning->light_radius;
     ferry_stencil_strips wish = is_light ? tuning->light_strips : tuning->strips;
     for (; wish.item_bytes > 0; wish.item_bytes /= 2) {
-        (is_narrow ? plan_narrow : plan_unaligned)(plan, wish);
+        (is_narrow ? plan_narrow : plan_slots)(plan, wish);
         if (launch->local_bytes <= ferry_builtin_local_room(launch->kernel))
             break;
     }

@@ -41,6 +41,7 @@ typedef struct ferry_stencil_tuning {
     /* Up to this pitch, whole rows are staged as one range. Unaligned rows of a small radius have
      * the second limit, or as u8 or u16 past light_radius the third. */
     size_t narrow_bytes, unaligned_narrow_bytes, small_narrow_bytes;
+    size_t wide_narrow_cols; /* the first limit past the small radii, in elements */
     size_t least_strip_rows; /* of a wide image */
     size_t few_rows;         /* up to this, a block is one row */
     size_t wide_few_rows;    /* the same past the small radii */

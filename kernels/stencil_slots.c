@@ -1,6 +1,7 @@
-/* A stencil of RADIUS on small elements of TYPE, whose rows would cost more to align than to read
- * one element at a time. Each row of a tile is staged in a slot of its own, as it lies in memory,
- * and the table says where each begins.
+/* A stencil of RADIUS on elements of TYPE, for those that strips suit better than blocks: small
+ * ones whose rows would cost more to align than to read one element at a time, and doubles of a
+ * wide radius. Each row of a tile is staged in a slot of its own, as it lies in memory, and the
+ * table says where each begins.
  *
  * A tile with all the image's rows has no slots for the halo above and below, which might be much
  * of it. There the table names the rows that the halo stands for. */
@@ -88,8 +89,8 @@ FERRY_INLINE void fill_borders(slots in, stencil_shape p)
     }
 }
 
-FERRY_KERNEL void ferry_stencil_unaligned(RANGE_OUT(dst), RANGE_IN(src), RANGE_IN(stored_weights),
-                                          stencil_params params, ferry_local_arg space)
+FERRY_KERNEL void ferry_stencil_slots(RANGE_OUT(dst), RANGE_IN(src), RANGE_IN(stored_weights),
+                                      stencil_params params, ferry_local_arg space)
 {
     stencil_shape p = params.shape;
     ferry_local_bytes memory = ferry_local_ptr(uint8_t, space);
