@@ -60,7 +60,7 @@ static void whole_sub_groups_use_block_reads(void **state)
     bed_download(got, &out, 0, sizeof got);
     if (device_computes()) {
         print_message("sub-groups of %u read %u of 100 chunks\n", got[1], got[0]);
-        assert_in_range(got[1], 2, 64);
+        assert_true(got[1] >= 2 && got[1] <= 64);
         assert_int_equal(got[0], 100 - 100 % got[1]);
     }
     bed.plugin->memory_free(bed.device, &in);
@@ -184,7 +184,7 @@ static void source_compiles_and_prints(void **state)
     bed_kernel_close(&greet);
 
     assert_ok(bed.plugin->compiler_id(bed.device, text, sizeof text));
-    assert_in_range(text[strlen("ocloc ")], '0', '9');
+    assert_true(strspn(text + strlen("ocloc "), "0123456789") > 0);
 }
 
 static void kernels_read_images(void **state)

@@ -14,7 +14,7 @@ static void launch_with_any_arguments(const bed_kernel *opened, const ferry_plug
     ferry_plugin_arg args[FERRY_MAX_ARGS];
     for (size_t i = 0; i < opened->info.param_count; i++) {
         ferry_param param = opened->info.params[i];
-        assert_in_range(param.bytes, 0, sizeof zeros);
+        assert_true(param.bytes <= sizeof zeros);
         if (param.kind == FERRY_PARAM_VALUE)
             args[i] = (ferry_plugin_arg){FERRY_ARG_VALUE, param.bytes, .value = zeros};
         else if (param.kind == FERRY_PARAM_LOCAL)
