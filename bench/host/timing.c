@@ -4,7 +4,7 @@
 
 #include "host.h"
 
-enum { ROUNDS = 11, BATCH_NS = 8000000 };
+enum { ROUNDS = 41, BATCH_NS = 4000000 };
 
 void require_ok(ferry_status status)
 {
