@@ -11,13 +11,14 @@
 /* The halo on each side of a row of blocks is rounded out to whole chunks. */
 #define STENCIL_HALO_BYTES(elem_bytes, radius) (((elem_bytes) * (radius) + 15) / 16 * 16)
 
-/* A strip is a word wide, or one element, so neighbouring items read neighbouring banks. */
-#define STENCIL_STRIP_COLS(elem_bytes) ((elem_bytes) < 4 ? 4 / (elem_bytes) : 1)
-
 /* Up to this radius the weights travel in the parameters. Wider ones would not fit on every device,
  * and are staged from memory, except for strips with FERRY_ARGS_ARE_CONSTANTS. Blocks choose their
  * row of weights at run time, which is slower among constants than in local memory. */
 #define STENCIL_SMALL_RADIUS 3
+
+/* With staged weights, an item holds the sums of a whole strip, of up to this many rows. More would
+ * spill on Intel's GPUs, as would the sums that a longer strip rolls. */
+#define STENCIL_WIDE_STRIP_ROWS(elem_bytes, cols) (((elem_bytes) == 8 ? 4 : 8) / (cols) + 1)
 
 /* Staged, each row of the weights begins a chunk, so that it is read in few accesses. */
 #define STENCIL_WEIGHTS_PITCH(row_bytes) (((row_bytes) + 15) / 16 * 16)

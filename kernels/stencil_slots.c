@@ -1,11 +1,10 @@
-/* A stencil of RADIUS on elements of TYPE, for those that strips suit better than blocks: small
- * ones whose rows would cost more to align than to read one element at a time, and doubles of a
- * wide radius. Each row of a tile is staged in a slot of its own, as it lies in memory, and the
- * table says where each begins.
+/* A stencil of RADIUS on elements of TYPE, in strips of WIDTH columns, where those do better than
+ * blocks: on small elements whose rows would cost more to align than to read one by one, on low
+ * images, and on doubles of a wide radius. Each row of a tile is staged in a slot of its own, as it
+ * lies in memory, and the table says where each begins.
  *
  * A tile with all the image's rows has no slots for the halo above and below, which might be much
  * of it. There the table names the rows that the halo stands for. */
-#define WIDTH STENCIL_STRIP_COLS(ELEM)
 #include "stencil_tile.h"
 
 typedef struct source {

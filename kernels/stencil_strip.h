@@ -50,6 +50,30 @@ FERRY_INLINE void put_row(strip *s, const sum_t *sums)
     s->to += s->pitch;
 }
 
+#if WEIGHTS_ARE_STAGED
+
+#define HEIGHT STENCIL_WIDE_STRIP_ROWS(ELEM, WIDTH)
+
+/* Each row is loaded once, and added to every row of the strip that it reaches. */
+FERRY_INLINE void sum_strip(strip s, source *from, weights_t weights)
+{
+    sum_t sums[HEIGHT * WIDTH] = {0}, values[REACH];
+    FERRY_NO_UNROLL
+    for (uint32_t row = 0; row < s.rows + 2 * RADIUS; row++) {
+        load_next_row(values, from);
+        FERRY_UNROLL
+        for (uint32_t y = 0; y < HEIGHT; y++)
+            if (y < s.rows && row - y < TAPS)
+                add_taps(sums + y * WIDTH, values, weights, row - y);
+    }
+    FERRY_UNROLL
+    for (uint32_t y = 0; y < HEIGHT; y++)
+        if (y < s.rows)
+            put_row(&s, sums + y * WIDTH);
+}
+
+#else
+
 /* Row j of `sums` has had the weights' rows up to j. It takes over from the row before it. */
 FERRY_INLINE void move_on(sum_t *sums, int32_t j, const sum_t *values, weights_t weights)
 {
@@ -132,5 +156,6 @@ FERRY_INLINE void sum_strip(strip s, source *from, weights_t weights)
     }
 }
 
+#endif
 #endif
 #endif

@@ -175,6 +175,35 @@ TEST(of_a_wide_radius_in_strips)
                           true);
 }
 
+TEST(of_a_window_thinner_than_a_wide_radius)
+{
+    skip_unless(has_type(FERRY_F64), "has_f64");
+    for (size_t n = 0; n < 6; n++)
+        check_stencil((ferry_stencil_desc){.rows = n % 2 ? 4 : by_level(20, 2500, 2500),
+                                           .cols = 1 + n / 2,
+                                           .src_pitch = 13 * sizeof(double),
+                                           .type = FERRY_F64,
+                                           .radius = 5,
+                                           .border = (ferry_border)(n % 3)},
+                      false);
+}
+
+/* From too low for strips to too high for their wide form, which covers several tiles. */
+TEST(of_low_images)
+{
+    static const ferry_type types[] = {FERRY_F32, FERRY_U16, FERRY_F64};
+    static const size_t heights[] = {3, 2, 8, 9, 16, 17, 32, 33};
+    for (size_t t = 0; t < COUNT_OF(types); t++)
+        for (size_t i = 0;
+             has_type(types[t]) && i < by_level(1, COUNT_OF(heights), COUNT_OF(heights)); i++)
+            check_stencil((ferry_stencil_desc){.rows = heights[i],
+                                               .cols = by_level(260, 4000, 4000) + random_below(7),
+                                               .type = types[t],
+                                               .radius = 2 + (unsigned)(i / 2 + t) % 2,
+                                               .border = (ferry_border)((i + t) % 3)},
+                          false);
+}
+
 TEST(with_tiles_far_from_the_border)
 {
     skip_unless(level != LEVEL_SMALL, "the default level");

@@ -167,7 +167,7 @@ static void call_everything(void)
     }
 }
 
-static void sweep_gpu(size_t local_bytes, bool has_bulk_copy)
+static void sweep_gpu(size_t local_bytes, bool is_nvidia)
 {
     use_config(text_of("[fake]\nlibrary = \"%s\"\n", fake_library()));
     fake.table.prebuilt = listed_variants;
@@ -175,7 +175,7 @@ static void sweep_gpu(size_t local_bytes, bool has_bulk_copy)
     fake.traits.groups_may_wait = true;
     fake.traits.unit_local_bytes = local_bytes + 1024;
     fake.infos[0].local_bytes = local_bytes;
-    fake.infos[0].has_bulk_copy = has_bulk_copy;
+    fake.infos[0].has_bulk_copy = fake.traits.args_are_constants = is_nvidia;
     ferry_device *device = open_device("fake");
     queue = ferry_device_queue(device);
     dst = allocate(device, ARRAY_BYTES);
@@ -191,6 +191,7 @@ TEST(are_the_ones_that_a_gpu_asks_for)
 {
     ferry_log_set_callback(FERRY_LOG_DEBUG, note_loading, NULL);
     sweep_gpu(32 << 10, false); /* the least that OpenCL allows */
+    sweep_gpu(48 << 10, true);
     sweep_gpu(64 << 10, false);
     sweep_gpu(227 << 10, true);
     if (unlisted[0])

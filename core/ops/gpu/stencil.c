@@ -6,9 +6,7 @@
 /* Room for any weights. A launch passes only its own. */
 typedef STENCIL_PARAMS(double, FERRY_MAX_RADIUS) stencil_params;
 
-typedef enum stencil_kind { BLOCKS, FEW_ROWS, NARROW, SLOTS } stencil_kind;
-
-static stencil_kind choose_kind(const ferry_stencil_job *job)
+static ferry_stencil_kind choose_kind(const ferry_stencil_job *job, bool args_are_constants)
 {
     const ferry_stencil_tuning *tuning = &ferry_gpu_tuning.stencil;
     size_t elem = ferry_type_bytes(job->type);
@@ -21,20 +19,25 @@ static stencil_kind choose_kind(const ferry_stencil_job *job)
                            ? tuning->small_narrow_bytes
                            : tuning->unaligned_narrow_bytes;
     if (job->src_pitch <= ferry_min(narrow_bytes, 2 * (job->cols * elem + CHUNK)))
-        return NARROW;
-    bool suits_slots =
-        is_small ? elem < sizeof(float) && job->radius > 0 && !is_aligned : job->type == FERRY_F64;
+        return FERRY_STENCIL_NARROW;
+    if (is_small && job->radius > tuning->light_radius && elem > 1 &&
+        job->rows >= tuning->least_low_rows && job->rows * elem <= tuning->low_column_bytes)
+        return FERRY_STENCIL_LOW;
+    bool suits_slots = is_small ? elem < sizeof(float) && job->radius > 0 && !is_aligned
+                                : job->type == FERRY_F64 && args_are_constants;
     if (suits_slots && job->rows >= tuning->least_strip_rows)
-        return SLOTS;
-    return job->rows <= (is_small ? tuning->few_rows : tuning->wide_few_rows) ? FEW_ROWS : BLOCKS;
+        return FERRY_STENCIL_SLOTS;
+    return job->rows <= (is_small ? tuning->few_rows : tuning->wide_few_rows)
+               ? FERRY_STENCIL_FEW_ROWS
+               : FERRY_STENCIL_BLOCKS;
 }
 
 ferry_status ferry_gpu_stencil(ferry_queue *queue, const ferry_stencil_job *job)
 {
-    stencil_kind kind = choose_kind(job);
-    bool by_strips = kind == NARROW || kind == SLOTS;
-    bool stages_weights = job->radius > STENCIL_SMALL_RADIUS &&
-                          !(by_strips && queue->device->traits->args_are_constants);
+    bool args_are_constants = queue->device->traits->args_are_constants;
+    ferry_stencil_kind kind = choose_kind(job, args_are_constants);
+    bool by_strips = kind >= FERRY_STENCIL_NARROW;
+    bool stages_weights = job->radius > STENCIL_SMALL_RADIUS && !(by_strips && args_are_constants);
     size_t passed_bytes = STENCIL_WEIGHTS_PASSED(stages_weights ? 0 : (size_t)job->radius) *
                           (job->type == FERRY_F64 ? sizeof(double) : sizeof(float));
     stencil_params params;
@@ -51,9 +54,8 @@ ferry_status ferry_gpu_stencil(ferry_queue *queue, const ferry_stencil_job *job)
         .params = &params,
         .params_bytes = sizeof params.shape + passed_bytes,
     };
-    ferry_stencil_plan plan = {queue->device, job, &params.shape, &launch, stages_weights};
-    FERRY_TRY(by_strips ? ferry_plan_stencil_strips(plan, kind == NARROW)
-                        : ferry_plan_stencil_blocks(plan, kind == FEW_ROWS));
+    ferry_stencil_plan plan = {queue->device, job, &params.shape, &launch, kind, stages_weights};
+    FERRY_TRY(by_strips ? ferry_plan_stencil_strips(plan) : ferry_plan_stencil_blocks(plan));
     if (stages_weights)
         return ferry_run_with_upload(queue, &launch, job->weights, job->weights_bytes);
     memcpy(params.weights, job->weights, job->weights_bytes);

@@ -1,8 +1,9 @@
 /* The tiles of stencil.c. */
 #include "stencil_plan.h"
 
-static void plan_tiles(ferry_stencil_plan plan, bool has_few_rows, ferry_stencil_tile tile)
+static void plan_tiles(ferry_stencil_plan plan, ferry_stencil_tile tile)
 {
+    bool has_few_rows = plan.kind == FERRY_STENCIL_FEW_ROWS;
     const ferry_stencil_job *job = plan.job;
     stencil_shape *shape = plan.shape;
     size_t elem = ferry_type_bytes(job->type), radius = job->radius, overlap = shape->overlap;
@@ -38,14 +39,14 @@ static void plan_tiles(ferry_stencil_plan plan, bool has_few_rows, ferry_stencil
     ferry_finish_stencil_plan(plan, bytes, has_few_rows ? rows + 2 * radius : 0);
 }
 
-ferry_status ferry_plan_stencil_blocks(ferry_stencil_plan plan, bool has_few_rows)
+ferry_status ferry_plan_stencil_blocks(ferry_stencil_plan plan)
 {
     const ferry_stencil_tuning *tuning = &ferry_gpu_tuning.stencil;
     const ferry_stencil_job *job = plan.job;
     ferry_builtin_launch *launch = plan.launch;
     FERRY_TRY(ferry_builtin_get(plan.device, &launch->kernel,
                                 "stencil TYPE=%d RADIUS=%u FEW_ROWS=%d", job->type, job->radius,
-                                has_few_rows));
+                                plan.kind == FERRY_STENCIL_FEW_ROWS));
     ferry_stencil_tile tile = job->radius <= tuning->light_radius ? tuning->light : tuning->heavy;
     if (ferry_type_bytes(job->type) < sizeof(float))
         tile = tuning->small;
@@ -53,7 +54,7 @@ ferry_status ferry_plan_stencil_blocks(ferry_stencil_plan plan, bool has_few_row
     plan.shape->overlap =
         plan.device->traits->lanes_exchange && ferry_stencil_dst_skews(job) % CHUNK != 0;
     for (; tile.bytes > 0; tile.bytes = tile.bytes * 3 / 4) {
-        plan_tiles(plan, has_few_rows, tile);
+        plan_tiles(plan, tile);
         if (launch->local_bytes <= ferry_builtin_local_room(launch->kernel))
             break;
     }

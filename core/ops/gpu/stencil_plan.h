@@ -6,16 +6,25 @@
 #include "gpu.h"
 #include "kernels/stencil.h"
 
+typedef enum ferry_stencil_kind {
+    FERRY_STENCIL_BLOCKS,
+    FERRY_STENCIL_FEW_ROWS, /* blocks of one row */
+    FERRY_STENCIL_NARROW,   /* this and the rest go by strips */
+    FERRY_STENCIL_SLOTS,
+    FERRY_STENCIL_LOW, /* slots, with wider strips */
+} ferry_stencil_kind;
+
 typedef struct ferry_stencil_plan {
     ferry_device *device;
     const ferry_stencil_job *job;
     stencil_shape *shape;
     ferry_builtin_launch *launch;
+    ferry_stencil_kind kind;
     bool stages_weights;
 } ferry_stencil_plan;
 
-ferry_status ferry_plan_stencil_blocks(ferry_stencil_plan plan, bool has_few_rows);
-ferry_status ferry_plan_stencil_strips(ferry_stencil_plan plan, bool is_narrow);
+ferry_status ferry_plan_stencil_blocks(ferry_stencil_plan plan);
+ferry_status ferry_plan_stencil_strips(ferry_stencil_plan plan);
 
 /* dst's address, pitch and row length, or-ed together. */
 static inline size_t ferry_stencil_dst_skews(const ferry_stencil_job *job)

@@ -3,12 +3,15 @@
 
 enum { LANES = 32, ROW_ITEMS = 8, HEIGHTS_TRIED = 8 };
 
-/* Wide strips share loads and conversions, which are most of the work on integers. They pay unless
- * much of a row's last one is wasted. */
-static size_t narrow_strip_cols(const ferry_stencil_job *job)
+/* A strip is a word wide, or one element, so neighbouring items read neighbouring banks. Wider
+ * strips share loads and conversions, which are most of the work on integers and on a low image.
+ * They pay unless much of a row's last one is wasted. */
+static size_t strip_cols(ferry_stencil_plan plan)
 {
-    size_t wide = STENCIL_STRIP_COLS(ferry_type_bytes(job->type));
-    return 2 * ferry_round_up(job->cols, wide) <= 3 * job->cols ? wide : 1;
+    size_t cols = ferry_div_up(sizeof(uint32_t), ferry_type_bytes(plan.job->type));
+    if (plan.kind == FERRY_STENCIL_NARROW)
+        return 2 * ferry_round_up(plan.job->cols, cols) <= 3 * plan.job->cols ? cols : 1;
+    return plan.kind == FERRY_STENCIL_LOW ? cols + 2 : cols;
 }
 
 /* How many strips lie below each other in a tile: about one an item, with few lanes idle. */
@@ -59,6 +62,8 @@ static size_t narrow_strip_rows(ferry_stencil_plan plan, size_t width, size_t it
     const ferry_stencil_job *job = plan.job;
     size_t elem = ferry_type_bytes(job->type), across = ferry_div_up(job->cols, width);
     size_t most = item_bytes / (width * elem) + 1;
+    if (plan.stages_weights)
+        most = ferry_min(most, STENCIL_WIDE_STRIP_ROWS(elem, width));
     size_t best = most, least_passes = SIZE_MAX;
     ferry_model model;
     if (!ferry_worth_modelling(plan.device, job->rows * job->src_pitch, &model))
@@ -80,7 +85,7 @@ static void plan_narrow(ferry_stencil_plan plan, ferry_stencil_strips wish)
 {
     const ferry_stencil_job *job = plan.job;
     stencil_shape *shape = plan.shape;
-    size_t halo = 2 * (size_t)job->radius, width = narrow_strip_cols(job);
+    size_t halo = 2 * (size_t)job->radius, width = strip_cols(plan);
     size_t across = ferry_div_up(job->cols, width);
     size_t height = narrow_strip_rows(plan, width, wish.item_bytes);
     size_t rows = ferry_min(strips_down(across, wish.items) * height, job->rows);
@@ -101,7 +106,7 @@ static void plan_slots(ferry_stencil_plan plan, ferry_stencil_strips wish)
     const ferry_stencil_job *job = plan.job;
     stencil_shape *shape = plan.shape;
     size_t elem = ferry_type_bytes(job->type), halo = 2 * (size_t)job->radius;
-    size_t width = STENCIL_STRIP_COLS(elem), height = ferry_div_up(wish.item_bytes, width * elem);
+    size_t width = strip_cols(plan), height = ferry_div_up(wish.item_bytes, width * elem);
     /* A low image is one row of tiles, in which an item may take several strips. */
     if (job->rows <= height * 3 / 2)
         height = job->rows;
@@ -125,21 +130,19 @@ static void plan_slots(ferry_stencil_plan plan, ferry_stencil_strips wish)
     ferry_finish_stencil_plan(plan, add_output(plan, slots * shape->local_pitch), rows + halo);
 }
 
-ferry_status ferry_plan_stencil_strips(ferry_stencil_plan plan, bool is_narrow)
+ferry_status ferry_plan_stencil_strips(ferry_stencil_plan plan)
 {
     const ferry_stencil_tuning *tuning = &ferry_gpu_tuning.stencil;
     const ferry_stencil_job *job = plan.job;
     ferry_builtin_launch *launch = plan.launch;
-    FERRY_TRY(is_narrow
-                  ? ferry_builtin_get(plan.device, &launch->kernel,
-                                      "stencil_narrow TYPE=%d RADIUS=%u WIDTH=%zu", job->type,
-                                      job->radius, narrow_strip_cols(job))
-                  : ferry_builtin_get(plan.device, &launch->kernel,
-                                      "stencil_slots TYPE=%d RADIUS=%u", job->type, job->radius));
+    bool is_narrow = plan.kind == FERRY_STENCIL_NARROW;
+    FERRY_TRY(ferry_builtin_get(
+        plan.device, &launch->kernel, "stencil_%s TYPE=%d RADIUS=%u WIDTH=%zu",
+        is_narrow ? "narrow" : "slots", job->type, job->radius, strip_cols(plan)));
     bool is_light =
         ferry_type_bytes(job->type) >= sizeof(float) && job->radius <= tuning->light_radius;
     ferry_stencil_strips wish = is_light ? tuning->light_strips : tuning->strips;
-    for (; wish.item_bytes > 0; wish.item_bytes /= 2) {
+    for (; wish.item_bytes > 0; wish.item_bytes = wish.item_bytes * 3 / 4) {
         (is_narrow ? plan_narrow : plan_slots)(plan, wish);
         if (launch->local_bytes <= ferry_builtin_local_room(launch->kernel))
             break;

@@ -37,7 +37,9 @@ const ferry_tuning ferry_gpu_tuning = {
     .stencil.small_narrow_bytes = 256,
     .stencil.wide_narrow_cols = 128, /* 0.37 for 21 columns of f64, radius 5; 0.31 at 16 */
     .stencil.least_strip_rows = 4,   /* 0.71 for 5 rows of u8; 0.64 at 6 */
-    .stencil.few_rows = 5,           /* 0.86 for 7 rows of f64; 0.71 at 7 */
+    .stencil.least_low_rows = 3,
+    .stencil.low_column_bytes = 64, /* 0.91 for 5 rows of f64, radius 3; 0.52 at 0 */
+    .stencil.few_rows = 5,
     .stencil.wide_few_rows = 7,
 
     .reduce.items = 256,

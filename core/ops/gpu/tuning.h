@@ -29,7 +29,7 @@ typedef struct ferry_stencil_tile {
 } ferry_stencil_tile;
 
 typedef struct ferry_stencil_strips {
-    size_t items, item_bytes; /* the second is a power of two */
+    size_t items, item_bytes; /* the second is best a power of two */
 } ferry_stencil_strips;
 
 typedef struct ferry_stencil_tuning {
@@ -41,10 +41,11 @@ typedef struct ferry_stencil_tuning {
     /* Up to this pitch, whole rows are staged as one range. Unaligned rows of a small radius have
      * the second limit, or as u8 or u16 past light_radius the third. */
     size_t narrow_bytes, unaligned_narrow_bytes, small_narrow_bytes;
-    size_t wide_narrow_cols; /* the first limit past the small radii, in elements */
-    size_t least_strip_rows; /* of a wide image */
-    size_t few_rows;         /* up to this, a block is one row */
-    size_t wide_few_rows;    /* the same past the small radii */
+    size_t wide_narrow_cols;                 /* the first limit past the small radii, in elements */
+    size_t least_strip_rows;                 /* of a wide image */
+    size_t least_low_rows, low_column_bytes; /* between these, an image is low */
+    size_t few_rows;                         /* up to this, a block is one row */
+    size_t wide_few_rows;                    /* the same past the small radii */
 } ferry_stencil_tuning;
 
 typedef struct ferry_reduce_tuning {
