@@ -7,11 +7,11 @@
 
 #if RADIUS > STENCIL_SMALL_RADIUS && (defined(BY_BLOCKS) || !defined(FERRY_ARGS_ARE_CONSTANTS))
 #define WEIGHTS_ARE_STAGED 1
+typedef STENCIL_PARAMS(sum_t, 0) stencil_params;
 #else
 #define WEIGHTS_ARE_STAGED 0
+typedef STENCIL_PARAMS(sum_t, RADIUS) stencil_params;
 #endif
-
-typedef STENCIL_PARAMS(sum_t, WEIGHTS_ARE_STAGED ? 0 : RADIUS) stencil_params;
 
 #if WEIGHTS_ARE_STAGED
 
