@@ -123,10 +123,8 @@ static void return_to_pool(ferry_retiree *retiree)
     ferry_pool_put(FERRY_CONTAINER(ferry_block, retiree, retiree));
 }
 
-void ferry_block_unpin(ferry_block *block)
+FERRY_OUT_OF_LINE static void retire(ferry_block *block)
 {
-    if (!block || atomic_fetch_sub(&block->state, PIN) != PIN)
-        return;
     ferry_device *device = block->device;
     ferry_block_role role = block->role;
     if (device->checker)
@@ -140,6 +138,12 @@ void ferry_block_unpin(ferry_block *block)
     }
     if (role != FERRY_BLOCK_INTERNAL)
         ferry_device_release(device);
+}
+
+void ferry_block_unpin(ferry_block *block)
+{
+    if (block && atomic_fetch_sub(&block->state, PIN) == PIN)
+        retire(block);
 }
 
 void ferry_block_free(ferry_block *block)

@@ -80,6 +80,7 @@ const char *ferry_status_name(ferry_status status)
 
 ferry_status ferry_check_reserved(const char *call, const uint64_t *reserved, size_t count)
 {
+#pragma GCC unroll 8
     for (size_t i = 0; i < count; i++)
         if (reserved[i] != 0)
             return ferry_fail(

@@ -6,6 +6,10 @@
 
 #define FERRY_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
+/* ferry_launch is compiled as one piece with all that it calls. This keeps a large function that
+ * not every launch reaches out of it. */
+#define FERRY_OUT_OF_LINE __attribute__((noinline))
+
 /* Returns from the caller unless `call` succeeds. */
 #define FERRY_TRY(call)                 \
     do {                                \

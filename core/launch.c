@@ -76,7 +76,8 @@ static ferry_status resolve_args(launch *l, const ferry_kernel *kernel,
     return FERRY_OK;
 }
 
-ferry_status ferry_launch(ferry_queue *queue, ferry_kernel *kernel, const ferry_launch_desc *desc)
+__attribute__((flatten)) ferry_status ferry_launch(ferry_queue *queue, ferry_kernel *kernel,
+                                                   const ferry_launch_desc *desc)
 {
     FERRY_REQUIRE(queue);
     FERRY_REQUIRE(kernel);

@@ -18,6 +18,7 @@ static ferry_status check_axes(const ferry_kernel *kernel, const ferry_launch_de
     if (dims > 3)
         return ferry_fail(FERRY_ERR_INVALID, "kernel '%s': dims is %u, and must be 1, 2 or 3.",
                           kernel->name, dims);
+#pragma GCC unroll 3
     for (unsigned axis = 0; axis < 3; axis++) {
         if (axis >= dims && (desc->items[axis] || desc->group[axis]))
             return ferry_fail(FERRY_ERR_INVALID,
@@ -48,7 +49,8 @@ static bool grow(const ferry_kernel *kernel, const ferry_launch_desc *desc, size
 }
 
 /* First what the grid's limits demand, then a row wide enough to coalesce, then evenly. */
-static void pick_group(const ferry_kernel *kernel, const ferry_launch_desc *desc, size_t group[3])
+FERRY_OUT_OF_LINE static void pick_group(const ferry_kernel *kernel, const ferry_launch_desc *desc,
+                                         size_t group[3])
 {
     const ferry_device_info *device = kernel->program->device->info;
     for (unsigned axis = 0; axis < 3; axis++)
@@ -80,6 +82,7 @@ static ferry_status check_group(const ferry_kernel *kernel, const size_t group[3
                           "for this kernel. Use a smaller group.",
                           kernel->name, group[0], group[1], group[2], product(group),
                           device->selector, kernel->info.max_group_items);
+#pragma GCC unroll 3
     for (unsigned axis = 0; axis < 3; axis++)
         if (group[axis] > device->max_group_size[axis])
             return ferry_fail(FERRY_ERR_LIMIT,
@@ -93,6 +96,7 @@ static ferry_status count_groups(const ferry_kernel *kernel, const ferry_launch_
                                  ferry_plugin_launch *request)
 {
     const ferry_device_info *device = kernel->program->device->info;
+#pragma GCC unroll 3
     for (unsigned axis = 0; axis < 3; axis++)
         request->groups[axis] =
             axis < request->dims ? ferry_div_up(desc->items[axis], request->group[axis]) : 1;
@@ -100,6 +104,7 @@ static ferry_status count_groups(const ferry_kernel *kernel, const ferry_launch_
         request->groups[0] = 0;
         return FERRY_OK;
     }
+#pragma GCC unroll 3
     for (unsigned axis = 0; axis < 3; axis++)
         if (request->groups[axis] > device->max_groups[axis])
             return ferry_fail(FERRY_ERR_LIMIT,
@@ -120,6 +125,7 @@ ferry_status ferry_launch_shape(const ferry_kernel *kernel, const ferry_launch_d
     const size_t *given = desc->group[0] ? desc->group : kernel->info.required_group;
     request->dims = desc->dims ? desc->dims : 1;
     FERRY_TRY(check_axes(kernel, desc, request->dims));
+#pragma GCC unroll 3
     for (unsigned axis = 0; axis < 3; axis++)
         request->group[axis] = axis < request->dims && given[0] ? given[axis] : 1;
     if (!given[0])

@@ -37,7 +37,8 @@ static ferry_status check_inside(const char *what, const ferry_block *block, con
 /* The address just after device memory is that allocation's end. Were it taken for ordinary
  * memory, the host would touch it. But the application's own mapping may begin there too: it shows
  * by being readable where the device's memory is not. */
-static ferry_found pin_device_block_ending_at(uintptr_t address, ferry_block **block)
+FERRY_OUT_OF_LINE static ferry_found pin_device_block_ending_at(uintptr_t address,
+                                                                ferry_block **block)
 {
     if (ferry_table_pin(address - 1, address, block) == FERRY_FOUND_LIVE &&
         (*block)->memory.kind == FERRY_MEM_DEVICE &&

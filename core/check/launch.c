@@ -38,7 +38,8 @@ static ferry_status run_checked(ferry_checker *checker, ferry_plugin_queue *queu
                : guards;
 }
 
-ferry_status ferry_check_launch(ferry_plugin_queue *queue, const ferry_command *command)
+FERRY_OUT_OF_LINE ferry_status ferry_check_launch(ferry_plugin_queue *queue,
+                                                  const ferry_command *command)
 {
     const ferry_device *device = command->launch.kernel->program->device;
     /* The library's own kernels follow no stored address. */

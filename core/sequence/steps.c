@@ -68,7 +68,8 @@ static ferry_status add_step(ferry_sequence *sequence, const ferry_command *comm
     return FERRY_OK;
 }
 
-ferry_status ferry_sequence_record(ferry_sequence *sequence, const ferry_command *command)
+FERRY_OUT_OF_LINE ferry_status ferry_sequence_record(ferry_sequence *sequence,
+                                                     const ferry_command *command)
 {
     if (command->kind == FERRY_COMMAND_COPY &&
         (!command->copy.dst.memory || !command->copy.src.memory))

@@ -221,7 +221,8 @@ static void keep_span(ferry_queue *queue, span kept)
     pthread_mutex_unlock(&trace->lock);
 }
 
-ferry_status ferry_trace_dispatch(ferry_queue *queue, const ferry_command *command)
+FERRY_OUT_OF_LINE ferry_status ferry_trace_dispatch(ferry_queue *queue,
+                                                    const ferry_command *command)
 {
     ferry_device *device = queue->device;
     span made = {.record = describe(command)};
