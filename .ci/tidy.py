@@ -59,6 +59,7 @@ def kernel_jobs(include: Path) -> Iterator[Job]:
     (include / "ferry/native").symlink_to(ROOT / "kernels/native")
     (include / "ferry/native.h").symlink_to(ROOT / "kernels/native/opencl.h")
     options = ["--checks=-" + ",-".join(NOT_FOR_KERNELS), "--", "-xcl", "-cl-std=CL1.2", "-DFERRY_DEVICE_CODE=1"]
+    options += ["-Dmemcpy=__builtin_memcpy", "-Dmemset=__builtin_memset"]
     options += [f"-I{include}", f"-I{ROOT}/include", "-include", "ferry/device.h"]
     yield ROOT / "bench/reference.cl", options
     variants = configparser.ConfigParser()

@@ -44,6 +44,9 @@ static void complete_info(ferry_device_info *info, const ferry_plugin *table)
         {&info->max_groups[0], UINT32_MAX},
         {&info->max_groups[1], UINT32_MAX},
         {&info->max_groups[2], UINT32_MAX},
+        {&info->max_items[0], INT64_MAX},
+        {&info->max_items[1], INT64_MAX},
+        {&info->max_items[2], INT64_MAX},
     };
     for (size_t i = 0; i < FERRY_COUNT(defaults); i++)
         if (*defaults[i].field == 0)

@@ -7,7 +7,7 @@
 #include "device.h"
 #include "error.h"
 #include "process.h"
-#include "source.h"
+#include "program/source/source.h"
 
 typedef struct owned_list {
     ferry_kernel_list view;
@@ -35,7 +35,7 @@ static ferry_status make_list(ferry_binary *binary, ferry_kernel_list **out)
         };
         list->pointers[i] = &list->infos[i];
     }
-    list->view = (ferry_kernel_list){sizeof list->view, list->pointers, count};
+    list->view = (ferry_kernel_list){sizeof list->view, list->pointers, count, binary->log};
     list->binary = *binary;
     *binary = (ferry_binary){0};
     *out = &list->view;
@@ -73,31 +73,53 @@ static ferry_status load_compiler(const char *typed, ferry_backend **out)
     return FERRY_OK;
 }
 
-static ferry_status compile_on_device(const ferry_backend *backend,
-                                      const ferry_plugin_source *source, ferry_binary *binary)
+typedef struct request {
+    const ferry_backend *backend;
+    const ferry_program_desc *desc;
+    size_t code_bytes;
+} request;
+
+/* A NULL device is a typical one. */
+static ferry_status compile(request asked, ferry_device *device, ferry_kernel_list **out)
 {
-    ferry_device *device;
-    FERRY_TRY(ferry_device_open(backend->name, &device));
-    ferry_status status =
-        ferry_device_note(device, device->plugin->compile(device->handle, source, binary));
-    ferry_device_close(device);
+    const ferry_plugin *plugin = &asked.backend->table;
+    ferry_device_info info = {.struct_bytes = sizeof info};
+    ferry_plugin_traits traits = {.struct_bytes = sizeof traits};
+    if (plugin->describe_typical)
+        plugin->describe_typical(&info, &traits);
+    ferry_source_options options = {.plugin = plugin,
+                                    .info = device ? device->info : &info,
+                                    .traits = device ? device->traits : &traits,
+                                    .wants_kernels = true,
+                                    .is_for_any_device = true};
+    ferry_source source;
+    ferry_binary binary = {0};
+    ferry_status status = ferry_source_prepare(asked.desc, asked.code_bytes, &options, &source);
+    if (status == FERRY_OK && device)
+        status = ferry_device_note(device, plugin->compile(device->handle, &source.view, &binary));
+    else if (status == FERRY_OK)
+        status = plugin->compile(NULL, &source.view, &binary);
+    if (status == FERRY_OK)
+        status = ferry_source_interpret(&source, &binary);
+    if (status == FERRY_OK)
+        status = make_list(&binary, out);
+    status = ferry_source_explain(&source, status);
+    ferry_binary_release(&binary);
+    ferry_source_release(&source);
     return status;
 }
 
-static ferry_status compile(const ferry_backend *backend, const ferry_plugin_source *source,
-                            ferry_binary *binary)
+static ferry_status compile_on_best_target(request asked, ferry_kernel_list **out)
 {
     ferry_backends_lock();
-    bool has_device = backend->info.device_count > 0;
+    bool has_device = asked.backend->info.device_count > 0;
     ferry_backends_unlock();
-    ferry_attempt attempt;
-    ferry_attempt_begin(&attempt);
-    ferry_status status = backend->table.compile(NULL, source, binary);
-    if (status == FERRY_ERR_UNAVAILABLE && has_device) {
-        ferry_binary_release(binary);
-        status = compile_on_device(backend, source, binary);
-    }
-    return ferry_attempt_end(&attempt, status);
+    ferry_device *device = NULL;
+    if (has_device && !asked.backend->table.describe_typical)
+        FERRY_TRY(ferry_device_open(asked.backend->name, &device));
+    ferry_status status = compile(asked, device, out);
+    ferry_device_close(device);
+    return status;
 }
 
 ferry_status ferry_backend_compile(const char *backend, const ferry_program_desc *desc,
@@ -115,17 +137,7 @@ ferry_status ferry_backend_compile(const char *backend, const ferry_program_desc
                           __func__, ferry_format_name(desc->format));
     ferry_backend *loaded;
     FERRY_TRY(load_compiler(backend, &loaded));
-
-    ferry_source source;
-    ferry_binary binary = {0};
-    ferry_status status = ferry_source_prepare(&loaded->table, desc, code_bytes, &source);
-    if (status == FERRY_OK)
-        status = compile(loaded, &source.view, &binary);
-    if (status == FERRY_OK)
-        status = make_list(&binary, out);
-    ferry_binary_release(&binary);
-    ferry_source_release(&source);
-    return status;
+    return compile_on_best_target((request){loaded, desc, code_bytes}, out);
 }
 
 void ferry_kernel_list_destroy(ferry_kernel_list *list)

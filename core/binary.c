@@ -44,6 +44,23 @@ ferry_status ferry_binary_add_kernel(ferry_binary *binary, const char *name, con
     return added->name && added->symbol ? FERRY_OK : ferry_fail_no_memory();
 }
 
+ferry_status ferry_binary_set_log(ferry_binary *binary, const char *log, size_t bytes)
+{
+    for (bytes = strnlen(log, bytes); bytes > 0 && strchr(" \r\n", log[bytes - 1]);)
+        bytes--;
+    free(binary->log);
+    binary->log = strndup(log, bytes);
+    return binary->log ? FERRY_OK : ferry_fail_no_memory();
+}
+
+void ferry_binary_remove_kernel(ferry_binary *binary, size_t index)
+{
+    ferry_signature *kernel = &binary->kernels[index];
+    free(kernel->name);
+    free(kernel->symbol);
+    memmove(kernel, kernel + 1, (--binary->kernel_count - index) * sizeof *kernel);
+}
+
 const ferry_signature *ferry_binary_find(const ferry_binary *binary, const char *name)
 {
     for (size_t i = 0; i < binary->kernel_count; i++)
@@ -55,10 +72,9 @@ const ferry_signature *ferry_binary_find(const ferry_binary *binary, const char 
 
 void ferry_binary_release(ferry_binary *binary)
 {
-    for (size_t i = 0; i < binary->kernel_count; i++) {
-        free(binary->kernels[i].name);
-        free(binary->kernels[i].symbol);
-    }
+    while (binary->kernel_count > 0)
+        ferry_binary_remove_kernel(binary, binary->kernel_count - 1);
+    free(binary->log);
     free(binary->kernels);
     free(binary->code);
     *binary = (ferry_binary){0};

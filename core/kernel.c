@@ -21,7 +21,9 @@ static ferry_status refuse_unknown(const ferry_program *program, const char *nam
 static void publish_info(ferry_kernel *kernel, const ferry_signature *signature)
 {
     ferry_plugin_kernel_info *native = &kernel->native;
-    size_t device_items = kernel->program->device->info->max_group_items;
+    size_t most_items = kernel->program->device->info->max_group_items;
+    if (signature && signature->group_limit)
+        most_items = ferry_min(most_items, signature->group_limit);
     if (signature && signature->has_params) {
         native->has_params = true;
         native->param_count = signature->param_count;
@@ -34,8 +36,11 @@ static void publish_info(ferry_kernel *kernel, const ferry_signature *signature)
         .param_count = native->has_params ? native->param_count : 0,
         .static_local_bytes = native->static_local_bytes,
         .max_group_items =
-            ferry_min(native->max_group_items ? native->max_group_items : SIZE_MAX, device_items),
+            ferry_min(native->max_group_items ? native->max_group_items : SIZE_MAX, most_items),
     };
+    kernel->reserved_local_bytes = ferry_round_up(
+        native->static_local_bytes,
+        ferry_max(kernel->program->device->traits->local_args_unit, FERRY_LOCAL_ALIGN));
     memcpy(kernel->info.required_group, native->required_group, sizeof native->required_group);
 }
 

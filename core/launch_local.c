@@ -21,7 +21,7 @@ size_t ferry_local_arg_bytes(const ferry_arg *arg, size_t group_items)
 size_t ferry_local_total_bytes(const ferry_kernel *kernel, const ferry_launch_desc *desc,
                                size_t group_items)
 {
-    size_t total = ferry_round_up(kernel->info.static_local_bytes, FERRY_LOCAL_ALIGN);
+    size_t total = kernel->reserved_local_bytes;
     for (size_t i = 0; i < desc->arg_count; i++)
         if (ferry_arg_is_local(&desc->args[i]))
             total = ferry_add_sat(total, ferry_local_arg_bytes(&desc->args[i], group_items));

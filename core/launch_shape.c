@@ -106,12 +106,14 @@ static ferry_status count_groups(const ferry_kernel *kernel, const ferry_launch_
     }
 #pragma GCC unroll 3
     for (unsigned axis = 0; axis < 3; axis++)
-        if (request->groups[axis] > device->max_groups[axis])
+        if (request->groups[axis] > device->max_groups[axis] ||
+            ferry_mul_sat(request->groups[axis], request->group[axis]) > device->max_items[axis])
             return ferry_fail(FERRY_ERR_LIMIT,
                               "kernel '%s': the grid has %zu groups along axis %u; %s allows %zu. "
                               "Give each item more work.",
                               kernel->name, request->groups[axis], axis, device->selector,
-                              device->max_groups[axis]);
+                              ferry_min(device->max_groups[axis],
+                                        device->max_items[axis] / request->group[axis]));
     if (ferry_mul_sat(product(request->groups), product(request->group)) == SIZE_MAX)
         return ferry_fail(FERRY_ERR_LIMIT,
                           "kernel '%s': the grid's number of items overflows 64 bits.",

@@ -19,6 +19,7 @@ static const ferry_host host = {
     .log = ferry_log,
     .binary_set_code = ferry_binary_set_code,
     .binary_add_kernel = ferry_binary_add_kernel,
+    .binary_set_log = ferry_binary_set_log,
 };
 
 static const char *missing_slot(const ferry_plugin *table)

@@ -3,14 +3,12 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
-#include <string.h>
 
 static atomic_bool kernels_may_print;
 
-void ferry_print_note_source(const char *text)
+void ferry_print_expect(void)
 {
-    if (strstr(text, "printf"))
-        kernels_may_print = true;
+    kernels_may_print = true;
 }
 
 void ferry_print_flush(void)

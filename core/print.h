@@ -3,8 +3,8 @@
 #ifndef FERRY_CORE_PRINT_H
 #define FERRY_CORE_PRINT_H
 
-/* Called with each text that goes to a compiler. */
-void ferry_print_note_source(const char *text);
+/* Called for a source that names printf. */
+void ferry_print_expect(void);
 
 /* Leaves stdout alone in a process whose kernels cannot print. */
 void ferry_print_flush(void);

@@ -8,7 +8,8 @@
 #include "device.h"
 #include "error.h"
 #include "log.h"
-#include "source.h"
+#include "program/source/source.h"
+#include "read_file.h"
 #include "text.h"
 
 void ferry_program_close(ferry_program *program)
@@ -50,23 +51,29 @@ ferry_status ferry_program_load(ferry_device *device, const char *name,
     return FERRY_OK;
 }
 
-/* The program takes over the binary's signatures. */
-static ferry_status load_compiled(ferry_device *device, const ferry_plugin_source *source,
-                                  ferry_binary *binary, const ferry_cache_place *to_cache,
-                                  ferry_program **out)
+/* The program takes over the binary, but for its code. */
+static ferry_status load_compiled(ferry_device *device, ferry_source *source, ferry_binary *binary,
+                                  const ferry_cache_place *to_cache, ferry_program **out)
 {
-    ferry_plugin_code code = {source->format, true, binary->code, binary->code_bytes};
-    FERRY_TRY(ferry_program_load(device, source->name, &code, out));
+    ferry_plugin_code code = {source->view.format, true, binary->code, binary->code_bytes};
+    ferry_program *program;
+    FERRY_TRY(ferry_program_load(device, source->view.name, &code, &program));
     if (to_cache)
         ferry_cache_write(to_cache, binary);
-    (*out)->binary =
-        (ferry_binary){.kernels = binary->kernels, .kernel_count = binary->kernel_count};
-    (*out)->lists_kernels = source->wants_kernels;
+    ferry_status status = ferry_source_interpret(source, binary);
+    if (status != FERRY_OK) {
+        ferry_program_close(program);
+        return status;
+    }
+    program->lists_kernels = source->view.wants_kernels;
+    program->binary = *binary;
+    program->binary.code = NULL;
     *binary = (ferry_binary){.code = binary->code};
+    *out = program;
     return FERRY_OK;
 }
 
-static bool load_from_cache(ferry_device *device, const ferry_plugin_source *source,
+static bool load_from_cache(ferry_device *device, ferry_source *source,
                             const ferry_cache_place *place, ferry_program **out)
 {
     ferry_binary binary = {0};
@@ -76,7 +83,7 @@ static bool load_from_cache(ferry_device *device, const ferry_plugin_source *sou
     ferry_attempt_begin(&attempt);
     bool is_loaded = load_compiled(device, source, &binary, NULL, out) == FERRY_OK;
     if (is_loaded)
-        ferry_log(FERRY_LOG_DEBUG, "loaded %s for %s from the cache entry %s", source->name,
+        ferry_log(FERRY_LOG_DEBUG, "loaded %s for %s from the cache entry %s", source->view.name,
                   device->info->selector, place->path);
     else
         ferry_log(FERRY_LOG_WARNING, "ignoring the cache entry %s: the driver refuses it: %s",
@@ -86,14 +93,14 @@ static bool load_from_cache(ferry_device *device, const ferry_plugin_source *sou
     return is_loaded;
 }
 
-static ferry_status compile(ferry_device *device, const ferry_plugin_source *source,
+static ferry_status compile(ferry_device *device, ferry_source *source,
                             const ferry_cache_place *place, ferry_program **out)
 {
     FERRY_TRY(ferry_device_check(device));
-    ferry_log(FERRY_LOG_DEBUG, "compiling %s for %s", source->name, device->info->selector);
+    ferry_log(FERRY_LOG_DEBUG, "compiling %s for %s", source->view.name, device->info->selector);
     ferry_binary binary = {0};
     ferry_status status =
-        ferry_device_note(device, device->plugin->compile(device->handle, source, &binary));
+        ferry_device_note(device, device->plugin->compile(device->handle, &source->view, &binary));
     if (status == FERRY_OK)
         status = load_compiled(device, source, &binary, place, out);
     ferry_binary_release(&binary);
@@ -108,15 +115,20 @@ static ferry_status build_source(ferry_device *device, const ferry_program_desc 
                           device->info->selector);
     ferry_source source;
     ferry_cache_place place = {0};
-    ferry_status status = ferry_source_prepare(device->plugin, desc, code_bytes, &source);
-    source.view.wants_kernels = wants_kernels;
-    bool is_tied_to_process = false;
-    if (status == FERRY_OK && device->checker)
-        status = ferry_check_instrument(device, &source, &is_tied_to_process);
-    if (status == FERRY_OK && !is_tied_to_process)
+    ferry_source_options options = {
+        .plugin = device->plugin,
+        .info = device->info,
+        .traits = device->traits,
+        .wants_kernels = wants_kernels,
+        .instrument = device->checker ? ferry_check_instrument : NULL,
+        .context = device,
+    };
+    ferry_status status = ferry_source_prepare(desc, code_bytes, &options, &source);
+    if (status == FERRY_OK && source.is_cacheable)
         status = ferry_cache_locate(device, &source.view, &place);
-    if (status == FERRY_OK && !load_from_cache(device, &source.view, &place, out))
-        status = compile(device, &source.view, &place, out);
+    if (status == FERRY_OK && !load_from_cache(device, &source, &place, out))
+        status = compile(device, &source, &place, out);
+    status = ferry_source_explain(&source, status);
     free(place.path);
     ferry_source_release(&source);
     return status;
@@ -135,12 +147,29 @@ static ferry_status load_copy(ferry_device *device, const ferry_program_desc *de
     return status;
 }
 
+static ferry_status load_file(ferry_device *device, const ferry_program_desc *desc,
+                              ferry_program **out)
+{
+    char *code;
+    ferry_program_desc whole = {.format = desc->format, .name = ferry_program_desc_name(desc)};
+    FERRY_TRY(ferry_read_file(desc->path, FERRY_MAX_BINARY_BYTES, &code, &whole.code_bytes));
+    whole.code = code;
+    size_t code_bytes;
+    ferry_status status = whole.code_bytes > 0
+                              ? ferry_program_desc_check(&whole, &code_bytes)
+                              : ferry_fail(FERRY_ERR_COMPILE, "%s is empty.", desc->path);
+    if (status == FERRY_OK)
+        status = load_copy(device, &whole, code_bytes, out);
+    free(code);
+    return status;
+}
+
 ferry_status ferry_program_build(ferry_device *device, const ferry_program_desc *desc,
                                  size_t code_bytes, bool wants_kernels, ferry_program **out)
 {
-    return ferry_format_is_source(desc->format)
-               ? build_source(device, desc, code_bytes, wants_kernels, out)
-               : load_copy(device, desc, code_bytes, out);
+    if (ferry_format_is_source(desc->format))
+        return build_source(device, desc, code_bytes, wants_kernels, out);
+    return desc->path ? load_file(device, desc, out) : load_copy(device, desc, code_bytes, out);
 }
 
 ferry_status ferry_program_create(ferry_device *device, const ferry_program_desc *desc,
@@ -159,6 +188,11 @@ ferry_status ferry_program_create(ferry_device *device, const ferry_program_desc
     FERRY_TRY(ferry_program_build(device, desc, code_bytes, true, out));
     ferry_device_retain(device);
     return FERRY_OK;
+}
+
+const char *ferry_program_log(const ferry_program *program)
+{
+    return program && program->binary.log ? program->binary.log : "";
 }
 
 static void close_retired(ferry_retiree *retiree)

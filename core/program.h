@@ -19,6 +19,7 @@ struct ferry_program {
 struct ferry_kernel {
     ferry_kernel_info info;
     ferry_plugin_kernel_info native; /* what `info` points into */
+    size_t reserved_local_bytes;     /* what its static local memory takes from the arguments' */
     ferry_program *program;
     ferry_plugin_kernel *handle;
     ferry_kernel *next;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "arith.h"
+#include "error.h"
 
 char *ferry_text_trim(char *text)
 {
@@ -47,4 +48,16 @@ size_t ferry_text_distance(const char *a, const char *b)
 size_t ferry_text_bom(const char *text, size_t bytes)
 {
     return bytes >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+}
+
+ferry_status ferry_text_check(const char *name, const char *text, size_t bytes)
+{
+    bool is_utf16 =
+        bytes >= 2 && (memcmp(text, "\xff\xfe", 2) == 0 || memcmp(text, "\xfe\xff", 2) == 0);
+    if (is_utf16 || memchr(text, '\0', bytes))
+        return ferry_fail(FERRY_ERR_INVALID,
+                          "%s has NUL bytes, so it is UTF-16 or not text at all. Save it as UTF-8, "
+                          "or give its format.",
+                          name);
+    return FERRY_OK;
 }

@@ -2,8 +2,7 @@
 #ifndef FERRY_CORE_TEXT_H
 #define FERRY_CORE_TEXT_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include <ferry/host/status.h>
 
 #define FERRY_NAME_CAPACITY 48
 
@@ -19,5 +18,16 @@ size_t ferry_text_distance(const char *a, const char *b);
 
 /* The length of the UTF-8 byte-order mark that the text begins with, or 0. */
 size_t ferry_text_bom(const char *text, size_t bytes);
+
+/* Refuses what has NUL bytes, or is UTF-16. */
+ferry_status ferry_text_check(const char *name, const char *text, size_t bytes);
+
+/* The length of the LF, CR or CRLF at `at`, or 0. */
+static inline size_t ferry_text_line_end(const char *at, const char *end)
+{
+    if (at == end || (*at != '\n' && *at != '\r'))
+        return 0;
+    return at[0] == '\r' && at + 1 < end && at[1] == '\n' ? 2 : 1;
+}
 
 #endif

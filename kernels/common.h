@@ -7,6 +7,10 @@
 #define RANGE_IN(name) ferry_global_const_bytes name##_base, uint64_t name##_offset
 #define RANGE(name) (name##_base + name##_offset)
 
+/* Work of more groups than a device takes at once is several launches. GROUP counts through all. */
+#define FIRST_GROUP uint32_t first_group
+#define GROUP (first_group + (uint32_t)ferry_group_id(0))
+
 #define PASTE(a, b) a##b
 #define JOIN(a, b) PASTE(a, b)
 

@@ -29,7 +29,7 @@ FERRY_INLINE void count_batch(tally t, const uint32_t *words, histogram_params p
     for (uint32_t i = 0; i < BATCH; i++) {
         value_t value = ELEMENT(TYPE, words, i);
         bins[i] = BY_VALUE ? (uint32_t)value : estimate_bin(value, p.rule, &errors[i]);
-        worst = fmaxf(worst, fabsf(errors[i]));
+        worst = fmax(worst, fabs(errors[i]));
     }
     if (!BY_VALUE && worst > p.rule.trusted) {
         FERRY_UNROLL
@@ -77,16 +77,14 @@ FERRY_INLINE void add_runs(ferry_global_bytes dst, FERRY_LOCAL_PTR(uint32_t) cou
 }
 
 FERRY_KERNEL void FERRY_GROUP_LIMIT(1024)
-    ferry_histogram(RANGE_OUT(dst), RANGE_IN(src), RANGE_IN(edges), histogram_params p,
+    ferry_histogram(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src), RANGE_IN(edges), histogram_params p,
                     ferry_local_arg space)
 {
     FERRY_LOCAL_PTR(uint32_t) counts = ferry_local_ptr(uint32_t, space);
     uint32_t copies = p.slot_bytes / 4;
-    uint32_t part = (uint32_t)ferry_group_id(0) / p.slices,
-             parts = (uint32_t)ferry_group_count(0) / p.slices;
+    uint32_t part = GROUP / p.slices, parts = p.parts;
     tally t = {(ferry_local_bytes)(counts + (RANK & (copies - 1))),
-               (FERRY_GLOBAL const uint64_t *)RANGE(edges),
-               (uint32_t)ferry_group_id(0) % p.slices * p.slice_bins};
+               (FERRY_GLOBAL const uint64_t *)RANGE(edges), GROUP % p.slices * p.slice_bins};
     for (uint32_t i = RANK; i < (p.slice_bins + !BY_VALUE) * copies; i += ITEMS)
         counts[i] = 0;
     ferry_barrier();

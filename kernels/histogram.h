@@ -31,7 +31,8 @@ typedef struct histogram_params {
     /* A group counts one slice of the bins. A slot holds several copies of a bin's count, so that
      * lanes seldom share a bank. Bytes have a slot for each value instead, and only their totals
      * are put in bins. */
-    uint32_t slices, slice_bins, slot_bytes, padding;
+    uint32_t slices, slice_bins, slot_bytes;
+    uint32_t parts; /* of the input, each with a group for each slice */
 } histogram_params;
 
 #endif

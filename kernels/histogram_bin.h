@@ -8,6 +8,9 @@
 typedef WIDE_TYPE_OF(TYPE) value_t;
 
 #define NO_BIN 0x7fffffffU
+#if defined(FERRY_FLUSHES_DENORMALS) && TYPE == 7
+#define AVOIDS_DENORMALS
+#endif
 #define KEY_OF_ZERO (1UL << 63)
 /* Adding this leaves the nearest integer in a float's low bits. */
 #define ROUNDING_BIAS 12582912.0F
@@ -24,6 +27,14 @@ FERRY_INLINE uint64_t key_of(value_t value)
 
 FERRY_INLINE float distance_of(value_t value, histogram_rule rule)
 {
+#ifdef AVOIDS_DENORMALS
+    /* A denormal is its integer times 2^-149, and the two factors here are normal where it matters.
+     */
+    float prescale = FROM_BITS(TYPE, rule.prescale);
+    int32_t units = ferry_order_f32(value);
+    if (units > -0x800000 && units < 0x800000)
+        return fma((float)units * 0x1p-49F, prescale * 0x1p-100F, FROM_BITS(TYPE, rule.prebias));
+#endif
 #if IS_FLOAT(TYPE)
     return (float)fma(value, FROM_BITS(TYPE, rule.prescale), FROM_BITS(TYPE, rule.prebias));
 #elif SIZE_OF(TYPE) == 8
@@ -35,13 +46,18 @@ FERRY_INLINE float distance_of(value_t value, histogram_rule rule)
 
 FERRY_INLINE bool is_counted(value_t value, histogram_rule rule)
 {
+#ifdef AVOIDS_DENORMALS
+    return key_of(value) >= key_of(FROM_BITS(TYPE, rule.least)) &&
+           key_of(value) <= key_of(FROM_BITS(TYPE, rule.most));
+#else
     return value >= FROM_BITS(TYPE, rule.least) && value <= FROM_BITS(TYPE, rule.most);
+#endif
 }
 
 /* The bin is right if `error` is no larger than rule.trusted. */
 FERRY_INLINE uint32_t estimate_bin(value_t value, histogram_rule rule, float *error)
 {
-    float estimate = fmaf(distance_of(value, rule), rule.scale, rule.bias);
+    float estimate = fma(distance_of(value, rule), rule.scale, rule.bias);
     float rounded = estimate + ROUNDING_BIAS;
     *error = estimate - (rounded - ROUNDING_BIAS);
     return is_counted(value, rule) ? ferry_f32_bits(rounded) - ferry_f32_bits(ROUNDING_BIAS)
@@ -51,7 +67,7 @@ FERRY_INLINE uint32_t estimate_bin(value_t value, histogram_rule rule, float *er
 FERRY_INLINE uint32_t settle_bin(uint32_t bin, float error, value_t value, histogram_rule rule,
                                  FERRY_GLOBAL const uint64_t *edges)
 {
-    if (bin == NO_BIN || fabsf(error) <= rule.trusted)
+    if (bin == NO_BIN || fabs(error) <= rule.trusted)
         return bin;
     bin += error > 0;
     uint64_t edge = edges[bin];

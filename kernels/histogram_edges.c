@@ -107,9 +107,10 @@ FERRY_FUNC wide edge_magnitude(histogram_edges_params p, wide sum, int32_t expon
     return edge;
 }
 
-FERRY_KERNEL void ferry_histogram_edges(RANGE_OUT(dst), RANGE_OUT(edges), histogram_edges_params p)
+FERRY_KERNEL void ferry_histogram_edges(FIRST_GROUP, RANGE_OUT(dst), RANGE_OUT(edges),
+                                        histogram_edges_params p)
 {
-    uint32_t k = (uint32_t)ferry_global_id(0);
+    uint32_t k = GROUP * ITEMS + RANK;
     if (k > p.bins)
         return;
     if (k < p.bins)

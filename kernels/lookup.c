@@ -88,11 +88,11 @@ FERRY_INLINE void look_up(ferry_local_bytes output, ferry_local_const_bytes indi
 }
 
 FERRY_KERNEL void FERRY_GROUP_LIMIT(1024)
-    ferry_lookup(RANGE_OUT(dst), RANGE_IN(src), RANGE_IN(entries), lookup_params p,
+    ferry_lookup(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src), RANGE_IN(entries), lookup_params p,
                  ferry_local_arg space)
 {
     ferry_local_bytes memory = ferry_local_ptr(uint8_t, space), output = memory + p.output_offset;
-    uint64_t first = ferry_group_id(0) * p.group_tiles * p.tile_count;
+    uint64_t first = (uint64_t)GROUP * p.group_tiles * p.tile_count;
     uint64_t end = ferry_min(first + (uint64_t)p.group_tiles * p.tile_count, p.count);
     uint32_t count = (uint32_t)ferry_min(end - first, p.tile_count), half_offset = 0;
     ferry_ticket ticket = ferry_stage_begin(

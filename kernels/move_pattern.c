@@ -2,7 +2,8 @@
 #include "common.h"
 #include "move.h"
 
-FERRY_KERNEL void ferry_move_pattern(RANGE_OUT(dst), move_pattern_params p, ferry_local_arg space)
+FERRY_KERNEL void ferry_move_pattern(FIRST_GROUP, RANGE_OUT(dst), move_pattern_params p,
+                                     ferry_local_arg space)
 {
     FERRY_LOCAL_PTR(uint32_t) words = ferry_local_ptr(uint32_t, space);
 #ifdef FERRY_ARGS_ARE_REGISTERS
@@ -18,7 +19,7 @@ FERRY_KERNEL void ferry_move_pattern(RANGE_OUT(dst), move_pattern_params p, ferr
     ferry_barrier();
 
     uint32_t skew = ferry_skew(RANGE(dst), 16);
-    uint64_t at = 16 * (ferry_group_id(0) * p.steps * ITEMS + RANK), end = skew + p.bytes;
+    uint64_t at = 16 * ((uint64_t)GROUP * p.steps * ITEMS + RANK), end = skew + p.bytes;
     uint32_t phase = (uint32_t)((at + 16 * p.period - skew) % p.period);
     uint32_t phase_step = 16 * ITEMS % p.period;
     for (uint32_t step = 0; step < p.steps && at < end; step++, at += 16 * ITEMS) {

@@ -2,9 +2,9 @@
 #include "common.h"
 #include "move.h"
 
-FERRY_KERNEL void ferry_move_rows(RANGE_OUT(dst), RANGE_IN(src), move_rows_params p)
+FERRY_KERNEL void ferry_move_rows(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src), move_rows_params p)
 {
-    uint64_t first = ferry_group_id(0) * p.steps * ITEMS + RANK;
+    uint64_t first = (uint64_t)GROUP * p.steps * ITEMS + RANK;
     uint64_t row = first / p.row_units, col = first % p.row_units;
     uint64_t row_step = ITEMS / p.row_units, col_step = ITEMS % p.row_units;
     for (uint64_t step = 0; step < p.steps && row < p.rows; step++) {

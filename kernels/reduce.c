@@ -4,11 +4,11 @@
 #include "chunks.h"
 #include "fold.h"
 
-FERRY_KERNEL void ferry_reduce(RANGE_OUT(dst), RANGE_IN(src), reduce_params p,
+FERRY_KERNEL void ferry_reduce(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src), reduce_params p,
                                ferry_local_arg space)
 {
     chunked array = cut_into_chunks(RANGE(src), p.count);
-    uint64_t first = ferry_group_id(0) * p.group_chunks;
+    uint64_t first = (uint64_t)GROUP * p.group_chunks;
     uint64_t end = ferry_min(first + p.group_chunks, array.chunk_count);
     total_t total = IDENTITY;
 #define ADD_CHUNK(words) total = COMBINE(total, fold_words(words, CHUNK_ELEMS))
@@ -18,5 +18,5 @@ FERRY_KERNEL void ferry_reduce(RANGE_OUT(dst), RANGE_IN(src), reduce_params p,
 
     total = FOR_TOTAL(ferry_group_reduce)(OP, total, ferry_local_ptr(total_t, space));
     if (RANK == 0)
-        ((FERRY_GLOBAL dst_t *)RANGE(dst))[ferry_group_id(0)] = (dst_t)total;
+        ((FERRY_GLOBAL dst_t *)RANGE(dst))[GROUP] = (dst_t)total;
 }

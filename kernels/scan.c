@@ -65,13 +65,13 @@ FERRY_INLINE total_t total_before_tile(ferry_global_bytes shared, scan_params p,
     return p.mode == SCAN_CARRIES ? (total_t)totals[tile] : IDENTITY;
 }
 
-FERRY_KERNEL void ferry_scan(RANGE_OUT(dst), RANGE_IN(src), RANGE_OUT(shared), scan_params p,
-                             ferry_local_arg space)
+FERRY_KERNEL void ferry_scan(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src), RANGE_OUT(shared),
+                             scan_params p, ferry_local_arg space)
 {
     FERRY_LOCAL_PTR(total_t) scratch = ferry_local_ptr(total_t, space);
     ferry_local_bytes input = ferry_local_ptr(uint8_t, space) + p.input_offset;
     ferry_local_bytes output = ferry_local_ptr(uint8_t, space) + p.output_offset;
-    uint32_t tile = (uint32_t)ferry_group_id(0);
+    uint32_t tile = GROUP;
     uint32_t stretch = p.item_chunks * CHUNK_ELEMS;
     uint32_t round_count = stretch * ITEMS;
     uint64_t first = tile ? (uint64_t)tile * ROUNDS * round_count - p.lead : 0;

@@ -8,18 +8,15 @@
 #define ASYNC 3
 #define BULK 4
 
-#define COPY_SCALARS(to, to_skew, store, from, from_skew, word_at, byte_at)            \
-    if (((to_skew) ^ (from_skew)) & 3) {                                               \
-        FERRY_COPY_BATCHED(uint8_t, store, to, byte_at, bytes)                         \
-    } else {                                                                           \
-        ferry_range_cut cut = ferry_cut_range(to_skew, from_skew, bytes);              \
-        FERRY_COPY_BATCHED(uint32_t, store, (to) + cut.head, word_at, 16 * cut.chunks) \
-        FERRY_COPY_RANGE_ENDS(to, from, bytes, cut)                                    \
+#define COPY_SCALARS(to, to_skew, store, from, from_skew, load)                       \
+    if (((to_skew) ^ (from_skew)) & 3) {                                              \
+        FERRY_COPY_BATCHED(uint8_t, store, to, load, from, bytes)                     \
+    } else {                                                                          \
+        ferry_range_cut cut = ferry_cut_range(to_skew, from_skew, bytes);             \
+        FERRY_COPY_BATCHED(uint32_t, store, (to) + cut.head, load, (from) + cut.head, \
+                           16 * cut.chunks)                                           \
+        FERRY_COPY_RANGE_ENDS(to, from, bytes, cut)                                   \
     }
-#define SRC_WORD(at) ferry_load(uint32_t, src + cut.head + (at))
-#define SRC_BYTE(at) src[at]
-#define TILE_WORD(at) ferry_load_local(uint32_t, tile + cut.head + (at))
-#define TILE_BYTE(at) tile[at]
 
 FERRY_INLINE void copy_tile(ferry_global_bytes dst, ferry_local_bytes tile,
                             ferry_global_const_bytes src, uint32_t bytes)
@@ -29,10 +26,10 @@ FERRY_INLINE void copy_tile(ferry_global_bytes dst, ferry_local_bytes tile,
     ferry_unstage_bulk(dst, tile, bytes);
 #elif METHOD == SCALAR
     COPY_SCALARS(tile, ferry_skew_local(tile, 16), ferry_store_local, src, ferry_skew(src, 16),
-                 SRC_WORD, SRC_BYTE)
+                 ferry_load)
     ferry_barrier();
-    COPY_SCALARS(dst, ferry_skew(dst, 16), ferry_store, tile, ferry_skew_local(tile, 16), TILE_WORD,
-                 TILE_BYTE)
+    COPY_SCALARS(dst, ferry_skew(dst, 16), ferry_store, tile, ferry_skew_local(tile, 16),
+                 ferry_load_local)
     ferry_barrier();
 #elif METHOD == VECTOR
     ferry_range_cut cut = ferry_cut_range(ferry_skew_local(tile, 16), ferry_skew(src, 16), bytes);
@@ -49,9 +46,10 @@ FERRY_INLINE void copy_tile(ferry_global_bytes dst, ferry_local_bytes tile,
 }
 
 FERRY_KERNEL void FERRY_GROUP_LIMIT(1024)
-    ferry_stage_copy(RANGE_OUT(dst), RANGE_IN(src), stage_copy_params p, ferry_local_arg space)
+    ferry_stage_copy(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src), stage_copy_params p,
+                     ferry_local_arg space)
 {
-    uint64_t first = ferry_group_id(0) * p.group_bytes;
+    uint64_t first = (uint64_t)GROUP * p.group_bytes;
     uint64_t last = ferry_min(first + p.group_bytes, p.lead + p.bytes);
     FERRY_NO_UNROLL
     for (uint64_t at = first; at < last; at += p.tile_bytes) {

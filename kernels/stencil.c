@@ -142,12 +142,13 @@ FERRY_INLINE void put_by_tile(tile t, ferry_local_bytes output, window w, weight
 
 #endif
 
-FERRY_KERNEL void ferry_stencil(RANGE_OUT(dst), RANGE_IN(src), RANGE_IN(stored_weights),
-                                stencil_params params, ferry_local_arg space)
+FERRY_KERNEL void ferry_stencil(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src),
+                                RANGE_IN(stored_weights), stencil_params params,
+                                ferry_local_arg space)
 {
     stencil_shape p = params.shape;
     ferry_local_bytes memory = ferry_local_ptr(uint8_t, space);
-    tile t = begin_tile(RANGE(dst), p.tiles_across, p);
+    tile t = begin_tile(first_group, RANGE(dst), p.tiles_across, p);
     /* It is whole chunks already, and this tells the compiler. */
     uint32_t pitch = p.local_pitch / 16 * 16;
 

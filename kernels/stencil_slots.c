@@ -88,12 +88,13 @@ FERRY_INLINE void fill_borders(slots in, stencil_shape p)
     }
 }
 
-FERRY_KERNEL void ferry_stencil_slots(RANGE_OUT(dst), RANGE_IN(src), RANGE_IN(stored_weights),
-                                      stencil_params params, ferry_local_arg space)
+FERRY_KERNEL void ferry_stencil_slots(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src),
+                                      RANGE_IN(stored_weights), stencil_params params,
+                                      ferry_local_arg space)
 {
     stencil_shape p = params.shape;
     ferry_local_bytes memory = ferry_local_ptr(uint8_t, space);
-    tile t = begin_tile(RANGE(dst), p.tiles_across, p);
+    tile t = begin_tile(first_group, RANGE(dst), p.tiles_across, p);
     bool has_all_rows = p.rows <= p.tile_rows;
     slots in = {memory,
                 RANGE(src),

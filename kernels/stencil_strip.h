@@ -63,8 +63,8 @@ FERRY_INLINE void sum_strip(strip s, source *from, weights_t weights)
         load_next_row(values, from);
         FERRY_UNROLL
         for (uint32_t y = 0; y < HEIGHT; y++)
-            if (y < s.rows && row - y < TAPS)
-                add_taps(sums + y * WIDTH, values, weights, row - y);
+            if (y < s.rows && row - y < TAPS) /* Intel's CPU compiler may load before it tests */
+                add_taps(sums + y * WIDTH, values, weights - y * WEIGHTS_PITCH, row);
     }
     FERRY_UNROLL
     for (uint32_t y = 0; y < HEIGHT; y++)

@@ -11,12 +11,12 @@ typedef struct tile {
     uint32_t rows, cols;
 } tile;
 
-FERRY_INLINE tile begin_tile(ferry_global_bytes dst, uint32_t tiles_across, stencil_shape p)
+FERRY_INLINE tile begin_tile(FIRST_GROUP, ferry_global_bytes dst, uint32_t tiles_across,
+                             stencil_shape p)
 {
-    uint32_t down = (uint32_t)ferry_group_id(0) / tiles_across;
+    uint32_t down = GROUP / tiles_across;
     uint64_t top = (uint64_t)down * p.tile_rows;
-    uint64_t left = (uint64_t)((uint32_t)ferry_group_id(0) - down * tiles_across) *
-                    (p.tile_cols - p.overlap * WIDTH);
+    uint64_t left = (uint64_t)(GROUP - down * tiles_across) * (p.tile_cols - p.overlap * WIDTH);
     tile t = {dst + top * p.dst_pitch + left * ELEM, top, left,
               (uint32_t)ferry_min(p.rows - top, p.tile_rows),
               (uint32_t)ferry_min(p.cols - left, p.tile_cols)};

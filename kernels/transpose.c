@@ -17,10 +17,10 @@ FERRY_INLINE ferry_local_bytes padded(tile t, uint32_t at)
     return t.memory + (at + (at >> t.pad_shift << 4));
 }
 
+/* Shorter than ferry_divide, and exact while n times the divisor is under 2^31. */
 FERRY_INLINE uint32_t divide(uint32_t n, uint32_t magic)
 {
-    ferry_divisor divisor = {magic};
-    return ferry_divide(n, divisor);
+    return ferry_mul_hi(2 * n, magic);
 }
 
 /* Stages every chunk that holds a byte of the rows, but nothing outside src, which begins at `low`.
@@ -177,9 +177,9 @@ typedef struct place {
     uint64_t matrix, row, col;
 } place;
 
-FERRY_INLINE place find_place(transpose_params p)
+FERRY_INLINE place find_place(FIRST_GROUP, transpose_params p)
 {
-    uint32_t id = (uint32_t)ferry_group_id(0), per_matrix = p.tiles_down * p.tiles_across;
+    uint32_t id = GROUP, per_matrix = p.tiles_down * p.tiles_across;
     uint32_t matrix = p.count > 1 ? id / per_matrix : 0, down = 0,
              across = id - matrix * per_matrix;
     /* Memory takes scattered reads better than scattered writes, so groups go down first. But they
@@ -196,10 +196,10 @@ FERRY_INLINE place find_place(transpose_params p)
     return found;
 }
 
-FERRY_KERNEL void ferry_transpose(RANGE_OUT(dst), RANGE_IN(src), transpose_params p,
+FERRY_KERNEL void ferry_transpose(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src), transpose_params p,
                                   ferry_local_arg space)
 {
-    place at = find_place(p);
+    place at = find_place(first_group, p);
     uint64_t top = at.row ? at.row - p.extra_rows : 0;
     uint32_t rows = (uint32_t)(ferry_min(at.row + p.tile_rows, p.rows) - top);
     uint32_t cols = (uint32_t)ferry_min(p.cols - at.col, p.tile_cols);

@@ -35,7 +35,7 @@ typedef struct transpose_params {
     uint32_t has_part_sectors; /* some gap begins or ends inside a sector */
     uint32_t padding;
 
-    /* ferry_divisor's magic for elem_bytes, tile_cols, rows and cols. */
+    /* 2^31 over each of these, rounded up: elem_bytes, tile_cols, rows and cols. */
     uint32_t by_elem, by_tile_cols, by_rows, by_cols;
 } transpose_params;
 

@@ -24,19 +24,23 @@ endif
 add_test_setup(
   'default',
   env: {'FERRY_CACHE_DIR': meson.current_build_dir() / 'program-cache'},
+  exclude_suites: ['beds'],
   is_default: true,
 )
 
 subdir('conformance')
 subdir('drivers/broken_icd')
 subdir('drivers/fake')
+subdir('drivers/small')
 subdir('faults')
 subdir('fuzz')
 subdir('opencl')
 subdir('oclgrind')
 subdir('check')
+subdir('differential')
 subdir('programs')
 subdir('docs')
 subdir('interop')
 subdir('cuda')
 subdir('unit')
+subdir('beds')

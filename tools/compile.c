@@ -1,8 +1,8 @@
 /* `ferry compile`: gathers what each backend's compiler says as JSON, and prints that or text. */
 #include "command.h"
-#include "kernel_file.h"
 
 #include <err.h>
+#include <ferry/ferry.h>
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,19 +16,22 @@ static const char help[] =
     "  -D, --define NAME[=VALUE]  define a macro\n"
     "  -b, --backend NAME         check only this backend, and fail without its compiler; "
     "repeatable\n"
+    "      --werror               fail if a compiler warns\n"
     "      --json                 print JSON\n"
     "  -h, --help                 show this text\n\n"
-    "The exit status is 1 if a compiler refuses the file, or if there is no compiler at all.";
+    "The exit status is 1 if a compiler refuses the file, if a kernel's parameters differ among\n"
+    "backends, or if there is no compiler at all.";
 
 typedef struct request {
     const char *path, **defines, **backends;
     size_t define_count, backend_count;
-    bool as_json;
+    bool as_json, is_strict;
 } request;
 
 typedef struct findings {
     json_t *backends;
     size_t compiled, failed;
+    bool fails_on_warning;
 } findings;
 
 static json_t *describe_kernel(const ferry_kernel_info *kernel)
@@ -49,6 +52,36 @@ static json_t *describe_kernel(const ferry_kernel_info *kernel)
                      "static_local_bytes", (json_int_t)kernel->static_local_bytes);
 }
 
+/* The first backend that has a kernel of this name. */
+static const json_t *earlier_form(const findings *found, const json_t *kernel, const char **backend)
+{
+    for (size_t b = 0; b < json_array_size(found->backends); b++) {
+        const json_t *kernels = json_object_get(json_array_get(found->backends, b), "kernels");
+        *backend = json_member_text(json_array_get(found->backends, b), "name");
+        for (size_t k = 0; k < json_array_size(kernels); k++)
+            if (json_equal(json_object_get(json_array_get(kernels, k), "name"),
+                           json_object_get(kernel, "name")))
+                return json_array_get(kernels, k);
+    }
+    return NULL;
+}
+
+/* Why the backend fails although its compiler took the source, or NULL. */
+static json_t *objection_to(const findings *found, const json_t *kernels, const char *log)
+{
+    for (size_t i = 0; i < json_array_size(kernels); i++) {
+        const char *backend;
+        const json_t *kernel = json_array_get(kernels, i);
+        const json_t *earlier = earlier_form(found, kernel, &backend);
+        if (earlier &&
+            !json_equal(json_object_get(earlier, "params"), json_object_get(kernel, "params")))
+            return json_sprintf("the parameters of kernel '%s' are not those that it has on %s, so "
+                                "no one launch suits both.",
+                                json_member_text(kernel, "name"), backend);
+    }
+    return found->fails_on_warning && *log ? json_string("it has warnings, under --werror.") : NULL;
+}
+
 /* Returns false if the request itself is wrong, which no other backend would take either. */
 static bool check_backend(findings *found, const char *name, bool is_required,
                           const ferry_program_desc *desc)
@@ -58,21 +91,23 @@ static bool check_backend(findings *found, const char *name, bool is_required,
     if (status == FERRY_ERR_INVALID)
         return false;
     bool is_absent = status == FERRY_ERR_UNAVAILABLE || status == FERRY_ERR_UNSUPPORTED;
+    json_t *kernels = json_array();
+    for (size_t i = 0; list && i < list->kernel_count; i++)
+        json_array_append_new(kernels, describe_kernel(list->kernels[i]));
+    json_t *message =
+        list ? objection_to(found, kernels, list->log) : json_text(ferry_last_error());
     const char *outcome = "skipped";
-    if (status == FERRY_OK) {
+    if (!message) {
         outcome = "compiled";
         found->compiled++;
     } else if (is_required || !is_absent) {
         outcome = "failed";
         found->failed++;
     }
-    json_t *kernels = json_array();
-    for (size_t i = 0; list && i < list->kernel_count; i++)
-        json_array_append_new(kernels, describe_kernel(list->kernels[i]));
     json_array_append_new(found->backends,
-                          json_pack("{so ss so so}", "name", json_text(name), "outcome", outcome,
-                                    "message", json_text(list ? "" : ferry_last_error()), "kernels",
-                                    kernels));
+                          json_pack("{so ss so so so}", "name", json_text(name), "outcome", outcome,
+                                    "message", message ? message : json_string(""), "warnings",
+                                    json_text(list ? list->log : ""), "kernels", kernels));
     ferry_kernel_list_destroy(list);
     return true;
 }
@@ -124,13 +159,15 @@ static void print_backend(const json_t *backend)
         fflush(stdout);
         fprintf(stderr, "%s\n", json_member_text(backend, "message"));
     }
+    fflush(stdout);
+    fputs(json_member_text(backend, "warnings"), stderr);
 }
 
 static int compile(const request *asked)
 {
-    kernel_file *file = kernel_file_read(asked->path);
-    ferry_program_desc desc = kernel_file_desc(file, asked->defines, asked->define_count);
-    findings found = {.backends = must_have(json_array())};
+    ferry_program_desc desc = {
+        .path = asked->path, .defines = asked->defines, .define_count = asked->define_count};
+    findings found = {.backends = must_have(json_array()), .fails_on_warning = asked->is_strict};
     bool is_checked = check_backends(&found, asked, &desc);
     if (!is_checked)
         warnx("%s", ferry_last_error());
@@ -144,23 +181,21 @@ static int compile(const request *asked)
     if (is_checked && found.compiled + found.failed == 0)
         warnx("no backend has a compiler here, so %s was not checked", asked->path);
     json_decref(found.backends);
-    kernel_file_free(file);
     return is_checked && found.compiled > 0 && found.failed == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 static int parse_and_compile(int argc, char **argv, request *asked)
 {
     static const struct option known[] = {
-        {"define", required_argument, NULL, 'D'},
-        {"backend", required_argument, NULL, 'b'},
-        {"json", no_argument, NULL, 'J'},
-        {"help", no_argument, NULL, 'h'},
-        {NULL, 0, NULL, 0},
+        {"define", required_argument, NULL, 'D'}, {"backend", required_argument, NULL, 'b'},
+        {"werror", no_argument, NULL, 'W'},       {"json", no_argument, NULL, 'J'},
+        {"help", no_argument, NULL, 'h'},         {NULL, 0, NULL, 0},
     };
     for (int option; (option = getopt_long(argc, argv, "D:b:h", known, NULL)) != -1;) {
         switch (option) {
         case 'D': asked->defines[asked->define_count++] = optarg; break;
         case 'b': asked->backends[asked->backend_count++] = optarg; break;
+        case 'W': asked->is_strict = true; break;
         case 'J': asked->as_json = true; break;
         case 'h': puts(help); return EXIT_SUCCESS;
         default: return usage_hint(argv[0]);

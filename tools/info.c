@@ -23,11 +23,11 @@ static const char help[] =
 
 static json_t *describe_limits(const ferry_device_info *info)
 {
-    return json_pack("{sI sI sI sI sI sI s[III] s[III] sI sI s[III]}", NUMBER(memory_bytes),
+    return json_pack("{sI sI sI sI sI sI s[III] s[III] s[III] sI sI s[III]}", NUMBER(memory_bytes),
                      NUMBER(max_alloc_bytes), NUMBER(local_bytes), NUMBER(compute_units),
                      NUMBER(lanes), NUMBER(max_group_items), TRIPLE(max_group_size),
-                     TRIPLE(max_groups), NUMBER(max_arg_bytes), NUMBER(pointer_align),
-                     TRIPLE(max_image_size));
+                     TRIPLE(max_groups), TRIPLE(max_items), NUMBER(max_arg_bytes),
+                     NUMBER(pointer_align), TRIPLE(max_image_size));
 }
 
 static json_t *describe_capabilities(const ferry_device_info *info)

@@ -5,7 +5,6 @@ ferry_command = executable(
   'conform.c',
   'conform_topic.c',
   'info.c',
-  'kernel_file.c',
   'main.c',
   'plan.c',
   'plan_draw.c',

@@ -1,18 +1,8 @@
 /* `ferry plan --source`: a real kernel, with stand-ins for the arguments that are not local. */
-#include "kernel_file.h"
 #include "plan.h"
 
 #include <err.h>
 #include <stdlib.h>
-
-static ferry_status build(const plan_request *request, ferry_device *device, ferry_program **out)
-{
-    kernel_file *file = kernel_file_read(request->source);
-    ferry_program_desc desc = kernel_file_desc(file, request->defines, request->define_count);
-    ferry_status status = ferry_program_create(device, &desc, out);
-    kernel_file_free(file);
-    return status;
-}
 
 static void check_local_count(const ferry_kernel_info *info, size_t given)
 {
@@ -65,7 +55,10 @@ ferry_status plan_kernel_launch(const plan_request *request, ferry_device *devic
 {
     ferry_program *program;
     ferry_kernel *kernel;
-    ferry_status status = build(request, device, &program);
+    ferry_program_desc desc = {.path = request->source,
+                               .defines = request->defines,
+                               .define_count = request->define_count};
+    ferry_status status = ferry_program_create(device, &desc, &program);
     if (status == FERRY_OK)
         status = ferry_program_kernel(program, request->kernel, &kernel);
     if (status == FERRY_OK) {

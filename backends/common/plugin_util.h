@@ -11,6 +11,9 @@ extern const ferry_host *host;
 extern const ferry_header native_headers[];
 extern const ferry_prebuilt prebuilt_kernels[];
 
+/* Intel's GPU driver, under either API. */
+enum { INTEL_LOCAL_ARGS_UNIT = 1024 };
+
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 /* Returns from the caller unless `call` succeeds. */

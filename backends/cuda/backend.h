@@ -4,6 +4,8 @@
 
 #include "driver.h"
 
+enum { TYPICAL_ARCH = 90 }; /* compiled for without a device, and prebuilt as machine code */
+
 struct ferry_plugin_device {
     CUdevice id;
     CUcontext context; /* the primary one, which the CUDA runtime shares */
@@ -72,6 +74,7 @@ CUresult cuda_leave(CUresult code);
 ferry_status cuda_device_count(size_t *out);
 ferry_status cuda_device_describe(size_t index, ferry_device_info *info,
                                   ferry_plugin_traits *traits);
+void cuda_describe_typical(ferry_device_info *info, ferry_plugin_traits *traits);
 ferry_status cuda_device_open(size_t index, ferry_plugin_device **out);
 void cuda_device_close(ferry_plugin_device *device);
 void cuda_device_native(ferry_plugin_device *device, void **context, void **native_device);
@@ -118,6 +121,8 @@ void cuda_graph_destroy(ferry_plugin_graph *graph);
 /* compile.c */
 ferry_status cuda_compile(ferry_plugin_device *device, const ferry_plugin_source *source,
                           ferry_binary *binary);
+/* Whether NVRTC is there, and makes machine code for this architecture. */
+bool cuda_compiler_knows(int wanted);
 ferry_status cuda_compiler_id(ferry_plugin_device *device, char *text, size_t capacity);
 
 /* signature.c */

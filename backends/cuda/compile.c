@@ -1,18 +1,19 @@
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 #include "backend.h"
 #include "compiler.h"
 
-enum { TYPICAL_ARCH = 90, MOST_ARCHS = 256 };
+enum { MOST_ARCHS = 256 };
 
 /* The newest architecture that NVRTC knows and the device can run. Where that is not the device's
  * own, the result is PTX and the driver finishes the job. */
-static ferry_status choose_arch(const ferry_plugin_device *device, int *arch, bool *is_exact)
+static ferry_status choose_arch(int wanted, int *arch, bool *is_exact)
 {
     TRY(cuda_compiler_open());
-    int wanted = device ? device->arch : TYPICAL_ARCH, count = 0, known[MOST_ARCHS] = {0};
+    int count = 0, known[MOST_ARCHS] = {0};
     TRY(NVRTC_CALL(nvrtcGetNumSupportedArchs, &count));
     if (count <= MOST_ARCHS)
         TRY(NVRTC_CALL(nvrtcGetSupportedArchs, known));
@@ -26,6 +27,13 @@ static ferry_status choose_arch(const ferry_plugin_device *device, int *arch, bo
                         "this NVRTC does not compile for sm_%d. Install an older one.", wanted);
 }
 
+bool cuda_compiler_knows(int wanted)
+{
+    int arch;
+    bool is_exact;
+    return choose_arch(wanted, &arch, &is_exact) == FERRY_OK && is_exact;
+}
+
 static ferry_status take_output(nvrtcProgram program, bool is_cubin, char **out, size_t *bytes)
 {
     TRY(is_cubin ? NVRTC_CALL(nvrtcGetCUBINSize, program, bytes)
@@ -37,14 +45,29 @@ static ferry_status take_output(nvrtcProgram program, bool is_cubin, char **out,
                     : NVRTC_CALL(nvrtcGetPTX, program, *out);
 }
 
+/* The log, less the assembler's account of each kernel and NVRTC's advice on its own options. */
+static ferry_status report_warnings(char *log, ferry_binary *binary)
+{
+    char *end = log;
+    for (char *rest = log, *line; (line = strsep(&rest, "\n"));) {
+        size_t length = strlen(line);
+        if (length > 0 && !strstr(line, "ptxas info") && !strstr(line, " bytes stack frame") &&
+            !strstr(line, "-diag-suppress")) {
+            end = (char *)memmove(end, line, length) + length;
+            *end++ = '\n';
+        }
+    }
+    return host->binary_set_log(binary, log, (size_t)(end - log));
+}
+
 ferry_status cuda_compile(ferry_plugin_device *device, const ferry_plugin_source *source,
                           ferry_binary *binary)
 {
     int arch;
     bool is_exact;
     nvrtcProgram program;
-    TRY(choose_arch(device, &arch, &is_exact));
-    TRY(cuda_compiler_create(source, source->text, &program));
+    TRY(choose_arch(device ? device->arch : TYPICAL_ARCH, &arch, &is_exact));
+    TRY(cuda_compiler_create(source->text, &program));
     char *code = NULL, *ptx = NULL, *log = NULL;
     size_t bytes = 0;
     /* With a device, its driver tells the usage when it loads the code. */
@@ -57,10 +80,12 @@ ferry_status cuda_compile(ferry_plugin_device *device, const ferry_plugin_source
         status = host->binary_set_code(binary, code, bytes);
     if (status == FERRY_OK && source->wants_kernels)
         status = take_output(program, false, &ptx, &bytes);
-    if (status == FERRY_OK && ptx) {
-        log = cuda_compiler_log(program);
-        status = log ? cuda_report_kernels(source, arch, ptx, log, binary) : FAIL_NO_MEMORY();
-    }
+    if (status == FERRY_OK && !(log = cuda_compiler_log(program)))
+        status = FAIL_NO_MEMORY();
+    if (status == FERRY_OK && ptx)
+        status = cuda_report_kernels(source, arch, ptx, log, binary);
+    if (status == FERRY_OK)
+        status = report_warnings(log, binary);
     free(log);
     free(code);
     free(ptx);

@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 cuda_compiler nvrtc;
@@ -103,22 +104,9 @@ ferry_status cuda_compiler_check(const char *call, nvrtcResult code)
                 "%s gave %s (%d).", call, nvrtc.nvrtcGetErrorString(code), code);
 }
 
-ferry_status cuda_compiler_create(const ferry_plugin_source *source, const char *text,
-                                  nvrtcProgram *out)
+ferry_status cuda_compiler_create(const char *text, nvrtcProgram *out)
 {
-    size_t count = source->header_count;
-    const char **names = calloc(2 * count, sizeof *names);
-    if (!names)
-        return FAIL_NO_MEMORY();
-    const char **texts = names + count;
-    for (size_t i = 0; i < count; i++) {
-        names[i] = source->headers[i].name;
-        texts[i] = source->headers[i].text;
-    }
-    ferry_status status =
-        NVRTC_CALL(nvrtcCreateProgram, out, text, "ferry_program.cu", (int)count, texts, names);
-    free((void *)names);
-    return status;
+    return NVRTC_CALL(nvrtcCreateProgram, out, text, "ferry_program.cu", 0, NULL, NULL);
 }
 
 char *cuda_compiler_log(nvrtcProgram program)
@@ -140,6 +128,19 @@ static bool has_own_cache(void)
     return major * 100 + minor >= 1209;
 }
 
+enum { MOST_STATIC_LOCAL_BYTES = 48 << 10 };
+
+/* A log with the usage may lack the error, and has "Used 10 registers, 512 bytes smem". */
+static bool has_too_much_local_memory(const char *log)
+{
+    for (const char *unit = log; (unit = strstr(unit, " bytes smem")); unit++) {
+        const char *number = memrchr(log, ' ', (size_t)(unit - log));
+        if (number && strtoul(number, NULL, 10) > MOST_STATIC_LOCAL_BYTES)
+            return true;
+    }
+    return strstr(log, "too much shared data") != NULL;
+}
+
 ferry_status cuda_compiler_run(nvrtcProgram program, const char *name, int arch, cuda_output output)
 {
     char target[64];
@@ -151,7 +152,6 @@ ferry_status cuda_compiler_run(nvrtcProgram program, const char *name, int arch,
                              CUDA_VERSION >= 12000 ? "--std=c++20" : "--std=c++17",
                              "--no-source-include",
                              "--device-as-default-execution-space",
-                             "--disable-warnings",
                              "--ptxas-options=--verbose",
                              "--no-cache"};
     int unused = output == CUDA_MACHINE_CODE_AND_USAGE ? !has_own_cache() : 2;
@@ -163,7 +163,14 @@ ferry_status cuda_compiler_run(nvrtcProgram program, const char *name, int arch,
         return FAIL_NO_MEMORY();
     ferry_status status =
         code == NVRTC_ERROR_BUILTIN_OPERATION_FAILURE ? FERRY_ERR_UNAVAILABLE : FERRY_ERR_COMPILE;
-    host->fail(status, "%s does not build (%s):\n%s", name, nvrtc.nvrtcGetErrorString(code), log);
+    if (has_too_much_local_memory(log))
+        status = FAIL(FERRY_ERR_LIMIT,
+                      "%s has a kernel with over %d bytes of static local memory. Use smaller "
+                      "arrays, or a ferry_local_arg.\n%s",
+                      name, MOST_STATIC_LOCAL_BYTES, log);
+    else
+        host->fail(status, "%s does not build (%s):\n%s", name, nvrtc.nvrtcGetErrorString(code),
+                   log);
     free(log);
     return status;
 }

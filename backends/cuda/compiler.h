@@ -28,9 +28,7 @@ ferry_status cuda_compiler_open(void);
 ferry_status cuda_compiler_check(const char *call, nvrtcResult code);
 #define NVRTC_CALL(function, ...) cuda_compiler_check(#function, nvrtc.function(__VA_ARGS__))
 
-/* A program of `text` with the source's headers. */
-ferry_status cuda_compiler_create(const ferry_plugin_source *source, const char *text,
-                                  nvrtcProgram *out);
+ferry_status cuda_compiler_create(const char *text, nvrtcProgram *out);
 
 typedef enum cuda_output {
     CUDA_PTX,

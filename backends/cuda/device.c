@@ -29,7 +29,6 @@ ferry_status cuda_device_count(size_t *out)
 {
     if (device_count == 0) {
         TRY(cuda_driver_open());
-        int version = 0;
         CUresult code = driver.cuInit(0);
         if (code == CUDA_SUCCESS)
             code = driver.cuDeviceGetCount(&device_count);
@@ -41,9 +40,10 @@ ferry_status cuda_device_count(size_t *out)
                 "cuInit gave %s (%d). Check that nvidia-smi shows a GPU, and CUDA_VISIBLE_DEVICES.",
                 name ? name : "an error", code);
         }
-        driver.cuDriverGetVersion(&version);
-        snprintf(driver_version, sizeof driver_version, "CUDA %d.%d", version / 1000,
-                 version % 1000 / 10);
+        int driver_number = 0;
+        driver.cuDriverGetVersion(&driver_number);
+        snprintf(driver_version, sizeof driver_version, "CUDA %d.%d", driver_number / 1000,
+                 driver_number % 1000 / 10);
     }
     *out = (size_t)(device_count < MOST_DEVICES ? device_count : MOST_DEVICES);
     return FERRY_OK;
@@ -71,7 +71,6 @@ static void read_limits(CUdevice id, ferry_device_info *info)
         {&info->local_bytes, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN},
         {&info->max_group_items, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK},
         {&info->compute_units, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT},
-        {&info->lanes, CU_DEVICE_ATTRIBUTE_WARP_SIZE},
         {&info->max_group_size[0], CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X},
         {&info->max_group_size[1], CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y},
         {&info->max_group_size[2], CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z},
@@ -89,6 +88,20 @@ static void read_limits(CUdevice id, ferry_device_info *info)
     info->max_arg_bytes = 4096;
 }
 
+static void describe_arch(int arch, ferry_device_info *info, ferry_plugin_traits *traits)
+{
+    info->is_gpu = info->has_usm = info->has_host_mem = info->has_f64 = info->has_i64_atomics =
+        info->has_images = true;
+    info->has_bulk_copy = arch >= 90;
+    info->lanes = 32;
+    traits->groups_may_wait = traits->lanes_exchange = traits->args_are_constants = true;
+}
+
+void cuda_describe_typical(ferry_device_info *info, ferry_plugin_traits *traits)
+{
+    describe_arch(TYPICAL_ARCH, info, traits);
+}
+
 ferry_status cuda_device_describe(size_t index, ferry_device_info *info,
                                   ferry_plugin_traits *traits)
 {
@@ -101,18 +114,29 @@ ferry_status cuda_device_describe(size_t index, ferry_device_info *info,
     info->name = names[index];
     info->vendor = "NVIDIA Corporation";
     info->driver = driver_version;
-    info->is_gpu = info->has_usm = info->has_host_mem = info->has_f64 = info->has_i64_atomics =
-        info->has_images = true;
+    describe_arch(arch_of(id), info, traits);
     /* Without concurrent access, the host faults on managed memory while any kernel runs. */
     info->has_shared_mem = attribute(id, CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS);
-    info->has_bulk_copy = arch_of(id) >= 90;
     info->formats = 1U << FERRY_FORMAT_PORTABLE | 1U << FERRY_FORMAT_CUDA_C |
                     1U << FERRY_FORMAT_PTX | 1U << FERRY_FORMAT_CUBIN;
     traits->prebuilt_flavour = arch_of(id) >= FERRY_PREBUILT_OLDEST_SM ? "fatbin" : NULL;
     traits->unit_local_bytes =
         attribute(id, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR);
-    traits->groups_may_wait = traits->lanes_exchange = traits->args_are_constants = true;
     return FERRY_OK;
+}
+
+/* A driver loads no PTX from a later toolkit, and no machine code from a later major version. */
+static ferry_status check_driver(int arch)
+{
+    int driver_number = 0;
+    driver.cuDriverGetVersion(&driver_number);
+    if (driver_number >= CUDA_VERSION || (driver_number / 1000 == CUDA_VERSION / 1000 &&
+                                          (arch == TYPICAL_ARCH || cuda_compiler_knows(arch))))
+        return FERRY_OK;
+    return FAIL(FERRY_ERR_UNAVAILABLE,
+                "NVIDIA's driver is for %s, and this plugin was built with CUDA %d.%d. Update the "
+                "driver, build Ferry with an older toolkit, or use the GPU's OpenCL driver.",
+                driver_version, CUDA_VERSION / 1000, CUDA_VERSION % 1000 / 10);
 }
 
 ferry_status cuda_device_open(size_t index, ferry_plugin_device **out)
@@ -126,6 +150,7 @@ ferry_status cuda_device_open(size_t index, ferry_plugin_device **out)
         return FAIL(FERRY_ERR_UNAVAILABLE,
                     "%s is sm_%d, and this plugin needs sm_%d or later. Use its OpenCL driver.",
                     names[index], device.arch, OLDEST_ARCH);
+    TRY(check_driver(device.arch));
     TRY(cuda_check("cuDevicePrimaryCtxRetain",
                    driver.cuDevicePrimaryCtxRetain(&device.context, device.id)));
     *out = malloc(sizeof device);

@@ -13,7 +13,7 @@ _Static_assert(FERRY_PARAM_PTR == 1 && FERRY_PARAM_VALUE == 2, "the probe spells
 /* A type of <ferry/native.h> tells its own kind, as the size of its member type ferry_param_kind.
  */
 static const char probe[] =
-    "\ntemplate <class ferry_t, int = 0> struct ferry_code {\n"
+    "\ntemplate <class ferry_t> struct ferry_code {\n"
     "    template <class ferry_u> static typename ferry_u::ferry_param_kind &ferry_kind(int);\n"
     "    template <class ferry_u> static char (&ferry_kind(...))[2];\n"
     "    static const unsigned ferry_value = 8 * sizeof(ferry_t) + "
@@ -26,24 +26,6 @@ static const char probe[] =
     "template <class... ferry_t>\n"
     "ferry_codes<ferry_code<ferry_t>::ferry_value...> ferry_codes_of(void (*)(ferry_t...));\n"
     "template <class> __global__ void ferry_signature() {}\n";
-
-/* The same pass refuses portable source that only CUDA would take, so that its author hears of it
- * before a user with OpenCL does. The first text goes before the source, the second after `probe`.
- */
-static const char reserved_words[] = "namespace reserved_in_portable_source {}\n"
-                                     "#define local reserved_in_portable_source::local\n"
-                                     "#define half reserved_in_portable_source::half\n"
-                                     "#define kernel reserved_in_portable_source::kernel\n";
-static const char parameter_rules[] =
-    "#line 1 \"the rules of portable source\"\n"
-    "template <class ferry_t> struct ferry_code<ferry_t **> {\n"
-    "    static_assert(!sizeof(ferry_t *), \"a portable kernel has no T ** parameter\");\n"
-    "    static const unsigned ferry_value = 0;\n"
-    "};\n"
-    "template <int ferry_n> struct ferry_code<bool, ferry_n> {\n"
-    "    static_assert(ferry_n, \"a portable kernel has no bool parameter: use uint8_t\");\n"
-    "    static const unsigned ferry_value = 0;\n"
-    "};\n";
 
 typedef struct entry {
     char *symbol;
@@ -143,14 +125,9 @@ static ferry_status run_probe(const ferry_plugin_source *source, int arch, entri
                               nvrtcProgram *program)
 {
     char *text;
-    const char *own =
-        source->format == FERRY_FORMAT_PORTABLE ? strstr(source->text, "#line 1 ") : NULL;
-    int prelude = own ? (int)(own - source->text) : 0;
-    if (asprintf(&text, "#define FERRY_SIGNATURES_ONLY\n%.*s%s%s%s%s", prelude, source->text,
-                 own ? reserved_words : "", source->text + prelude, probe,
-                 own ? parameter_rules : "") < 0)
+    if (asprintf(&text, "#define FERRY_SIGNATURES_ONLY\n%s%s", source->text, probe) < 0)
         return FAIL_NO_MEMORY();
-    ferry_status status = cuda_compiler_create(source, text, program);
+    ferry_status status = cuda_compiler_create(text, program);
     free(text);
     for (size_t i = 0; i < found->count && status == FERRY_OK; i++)
         status = ask(*program, found, &found->list[i]);

@@ -106,6 +106,7 @@ const physical_device *level_zero_physical_device(size_t index);
 /* device.c */
 ferry_status level_zero_device_describe(size_t index, ferry_device_info *info,
                                         ferry_plugin_traits *traits);
+void level_zero_describe_typical(ferry_device_info *info, ferry_plugin_traits *traits);
 ferry_status level_zero_device_open(size_t index, ferry_plugin_device **out);
 void level_zero_device_close(ferry_plugin_device *device);
 void level_zero_device_native(ferry_plugin_device *device, void **context, void **native_device);

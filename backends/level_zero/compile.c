@@ -50,14 +50,15 @@ static ferry_status add_kernels(const void *code, size_t size, ferry_binary *bin
 static ferry_status keep_result(const ocloc_result *result, const ferry_plugin_source *source,
                                 ferry_binary *binary)
 {
-    size_t size = 0;
+    size_t size, log_size;
     const void *code = level_zero_ocloc_output(result, ".spv", &size);
-    if (result->code != 0 || !code) {
-        const char *log = level_zero_ocloc_output(result, "stdout.log", &size);
-        return FAIL(FERRY_ERR_COMPILE, "%s does not build:\n%.*s", source->name, (int)size,
+    const char *log = level_zero_ocloc_output(result, "stdout.log", &log_size);
+    if (result->code != 0 || !code)
+        return FAIL(FERRY_ERR_COMPILE, "%s does not build:\n%.*s", source->name, (int)log_size,
                     log ? log : "");
-    }
     ferry_status status = host->binary_set_code(binary, code, size);
+    if (status == FERRY_OK && log)
+        status = host->binary_set_log(binary, log, log_size);
     if (status == FERRY_OK && source->wants_kernels)
         status = add_kernels(code, size, binary);
     return status;

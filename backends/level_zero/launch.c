@@ -15,7 +15,9 @@ static ferry_status set_arg(ze_kernel_handle_t kernel, uint32_t index, const fer
     case FERRY_ARG_IMAGE: pointer = arg->image->handle; break;
     default: pointer = arg->memory ? (char *)arg->memory->address + arg->offset : NULL; break;
     }
-    return ZE_CALL(zeKernelSetArgumentValue, kernel, index, sizeof pointer, &pointer);
+    /* Given the address of a NULL, some drivers keep the argument's last allocation resident. */
+    return ZE_CALL(zeKernelSetArgumentValue, kernel, index, sizeof pointer,
+                   pointer ? &pointer : NULL);
 }
 
 static ferry_status set_group(ferry_plugin_kernel *kernel, const size_t group[3])

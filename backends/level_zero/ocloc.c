@@ -21,13 +21,6 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static invoke_function *invoke;
 static free_function *free_output;
 
-typedef struct file_list {
-    uint32_t count, source_count; /* the rest are headers */
-    const uint8_t **texts;
-    uint64_t *sizes;
-    const char **names;
-} file_list;
-
 static ferry_status open_library(void)
 {
     if (invoke)
@@ -45,25 +38,19 @@ static ferry_status open_library(void)
     return FERRY_OK;
 }
 
-static void add_file(file_list *files, const char *name, const char *text)
-{
-    files->names[files->count] = name;
-    files->texts[files->count] = (const uint8_t *)text;
-    files->sizes[files->count++] = strlen(text) + 1; /* ocloc counts the NUL */
-}
-
-static ferry_status run(const char **args, unsigned arg_count, const file_list *files,
+/* With a job, the files are the list of jobs and the source. */
+static ferry_status run(const char **args, unsigned arg_count, const char *job, const char *source,
                         ocloc_result *result)
 {
-    uint32_t sources = files->source_count;
+    const char *names[] = {"ferry_jobs", "ferry_source.cl"};
+    const uint8_t *texts[] = {(const uint8_t *)job, (const uint8_t *)source};
+    uint64_t sizes[] = {strlen(job) + 1, strlen(source) + 1}; /* ocloc counts the NUL */
+    *result = (ocloc_result){0};
     pthread_mutex_lock(&lock);
     ferry_status status = open_library();
     if (status == FERRY_OK)
-        result->code =
-            invoke(arg_count, args, sources, files->texts, files->sizes, files->names,
-                   files->count - sources, sources ? files->texts + sources : NULL,
-                   sources ? files->sizes + sources : NULL, sources ? files->names + sources : NULL,
-                   &result->count, &result->data, &result->sizes, &result->names);
+        result->code = invoke(arg_count, args, *job ? 2 : 0, texts, sizes, names, 0, NULL, NULL,
+                              NULL, &result->count, &result->data, &result->sizes, &result->names);
     pthread_mutex_unlock(&lock);
     return status;
 }
@@ -76,31 +63,13 @@ ferry_status level_zero_ocloc_compile(const ferry_plugin_source *source, const c
     const char *args[] = {"ocloc", "multi", "ferry_jobs", "-q"};
     char job[512];
     snprintf(job, sizeof job, "-file ferry_source.cl -out_dir . %s", options);
-    size_t capacity = source->header_count + 2;
-    file_list files = {.source_count = 2,
-                       .texts = calloc(capacity, sizeof *files.texts),
-                       .sizes = calloc(capacity, sizeof *files.sizes),
-                       .names = calloc(capacity, sizeof *files.names)};
-    *result = (ocloc_result){0};
-    bool has_memory = files.texts && files.sizes && files.names;
-    if (has_memory) {
-        add_file(&files, "ferry_jobs", job);
-        add_file(&files, "ferry_source.cl", source->text);
-        for (size_t i = 0; i < source->header_count; i++)
-            add_file(&files, source->headers[i].name, source->headers[i].text);
-    }
-    ferry_status status = has_memory ? run(args, COUNT(args), &files, result) : FAIL_NO_MEMORY();
-    free(files.texts);
-    free(files.sizes);
-    free(files.names);
-    return status;
+    return run(args, COUNT(args), job, source->text, result);
 }
 
 ferry_status level_zero_ocloc_query(const char *name, ocloc_result *result)
 {
     const char *args[] = {"ocloc", "query", name};
-    *result = (ocloc_result){0};
-    return run(args, COUNT(args), &(file_list){0}, result);
+    return run(args, COUNT(args), "", "", result);
 }
 
 const void *level_zero_ocloc_output(const ocloc_result *result, const char *suffix, size_t *size)

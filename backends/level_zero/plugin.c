@@ -49,6 +49,7 @@ const ferry_plugin *ferry_plugin_entry(void)
         .queue_native = level_zero_queue_native,
         .queue_wrap = level_zero_queue_wrap,
         .memory_import = level_zero_memory_import,
+        .describe_typical = level_zero_describe_typical,
     };
     return &plugin;
 }

@@ -30,7 +30,7 @@ static ferry_status check_local_memory(const ferry_plugin_program *program)
         ferry_spirv_error error;
         ferry_spirv_describe(program->spirv, name, &info, &error);
         if (info.static_local_bytes > limit)
-            return FAIL(FERRY_ERR_COMPILE,
+            return FAIL(FERRY_ERR_LIMIT,
                         "kernel '%s' has %zu bytes of static local memory, and the device allows "
                         "%zu. Use smaller arrays.",
                         name, info.static_local_bytes, limit);
@@ -72,9 +72,11 @@ static ze_result_t create_module(const ferry_plugin_device *device, const ferry_
 {
     /* Without this flag, offsets into an allocation have 32 bits. */
     bool wide = device->physical->properties.maxMemAllocSize > (uint64_t)1 << 32;
-    char flags[128];
-    snprintf(flags, sizeof flags, "%s%s", wide ? "-ze-opt-greater-than-4GB-buffer-required " : "",
-             extra_flag);
+    bool is_exact = code->format == FERRY_FORMAT_PORTABLE &&
+                    device->physical->module.fp32flags & ZE_DEVICE_FP_FLAG_ROUNDED_DIVIDE_SQRT;
+    char flags[160];
+    snprintf(flags, sizeof flags, "%s%s%s", wide ? "-ze-opt-greater-than-4GB-buffer-required " : "",
+             is_exact ? "-ze-fp32-correctly-rounded-divide-sqrt " : "", extra_flag);
     ze_module_desc_t desc = {.stype = ZE_STRUCTURE_TYPE_MODULE_DESC,
                              .format = ZE_MODULE_FORMAT_IL_SPIRV,
                              .inputSize = code->size,

@@ -13,6 +13,8 @@
 
 enum { ALIGNMENT = 128 };
 
+#define EXACT_DIVISION "-cl-fp32-correctly-rounded-divide-sqrt"
+
 /* The best way to allocate that the device has. */
 typedef enum memory_model {
     MODEL_BUFFERS,
@@ -29,7 +31,9 @@ typedef struct physical_device {
     unsigned ptx_arch;    /* 900 for NVIDIA's sm_90; 0 for other vendors */
     unsigned spirv_minor; /* 2 when it takes up to SPIR-V 1.2 */
     unsigned pocl_major;  /* PoCL's version; 0 for other drivers */
+    bool is_mesa;
     bool divides_exactly;
+    ferry_plugin_traits traits;
     ferry_device_info info;
     char name[256], vendor[128], driver[512];
 } physical_device;
@@ -166,16 +170,15 @@ ferry_status opencl_compile(ferry_plugin_device *device, const ferry_plugin_sour
 ferry_status opencl_build(ferry_plugin_device *device, const ferry_plugin_source *source,
                           const char *appendix, cl_program *out);
 
-/* header_folder.c: a private temporary folder that holds the source's headers. Its place is fixed,
- * because compiler options cannot quote every path. `folder` starts as HEADER_FOLDER. */
-#define HEADER_FOLDER "/tmp/ferry-headers-XXXXXX"
-ferry_status opencl_header_folder_create(const ferry_plugin_source *source, char *folder);
-void opencl_header_folder_remove(const char *folder);
-
 /* build_log.c: the status and message, with the log, for a step of a build. A binary's source is
  * NULL. */
 ferry_status opencl_check_build(const ferry_plugin_device *device, cl_program program,
                                 const ferry_plugin_source *source, const char *call, cl_int code);
+
+/* Gives the binary the warnings in a program's log, up to `end` unless that is empty. */
+ferry_status opencl_report_log(const ferry_plugin_device *device, cl_program program,
+                               const ferry_plugin_source *source, const char *end,
+                               ferry_binary *binary);
 
 /* signature.c. A kernel whose one parameter has this name is reported as having none. */
 #define PADDING_PARAM "ferry_no_parameter"

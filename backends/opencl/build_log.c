@@ -1,4 +1,4 @@
-/* A failed build's message. Some compilers ignore #line in diagnostics, and give their own name for
+/* A build's log. Some compilers ignore #line in diagnostics, and give their own name for
  * the source and its physical line: those places are rewritten to the user's. */
 #include <stdio.h>
 #include <stdlib.h>
@@ -6,13 +6,26 @@
 
 #include "backend.h"
 
-static unsigned long prelude_lines(const char *text)
+/* Writes FILE:LINE for a physical line of the text, by the last mark before it. */
+static void write_place(FILE *out, const char *text, unsigned long physical)
 {
-    const char *directive = strstr(text, "#line 1 ");
-    unsigned long lines = 1;
-    for (; directive && text < directive; text++)
-        lines += *text == '\n';
-    return lines;
+    const char *mark = NULL;
+    unsigned long after_mark = 0;
+    for (; physical > 1 && text; physical--) {
+        bool is_mark = strncmp(text, "#line ", strlen("#line ")) == 0;
+        mark = is_mark ? text + strlen("#line ") : mark;
+        after_mark = is_mark ? 0 : after_mark + 1;
+        text = strchr(text, '\n');
+        text += text != NULL;
+    }
+    char *name = NULL;
+    unsigned long line = mark ? strtoul(mark, &name, 10) : 1;
+    for (name = name && strncmp(name, " \"", 2) == 0 ? name + 2 : NULL;
+         name && !strchr("\"\n", *name); name++) {
+        name += *name == '\\';
+        fputc(*name, out);
+    }
+    fprintf(out, ":%lu", line + after_mark);
 }
 
 /* The length of a compiler's own name for the source, with its colon, if the text begins with one.
@@ -30,7 +43,6 @@ static char *relocate(const char *log, const ferry_plugin_source *source)
 {
     char *text = NULL;
     size_t bytes;
-    unsigned long prelude = prelude_lines(source->text);
     FILE *out = open_memstream(&text, &bytes);
     if (!out)
         return NULL;
@@ -38,11 +50,9 @@ static char *relocate(const char *log, const ferry_plugin_source *source)
         char *rest;
         size_t length = stand_in_length(log);
         unsigned long line = length ? strtoul(log + length, &rest, 10) : 0;
-        if (line > prelude) {
-            fprintf(out, "%s:%lu", source->name, line - prelude);
+        if (line > 0) {
+            write_place(out, source->text, line);
             log = rest;
-        } else if (strncmp(log, HEADER_FOLDER, sizeof HEADER_FOLDER - sizeof "XXXXXX") == 0) {
-            log += strnlen(log, sizeof HEADER_FOLDER);
         } else {
             fputc(*log++, out);
         }
@@ -51,7 +61,9 @@ static char *relocate(const char *log, const ferry_plugin_source *source)
     return text;
 }
 
-static char *read_log(const ferry_plugin_device *device, cl_program program)
+/* For the caller to free; NULL if there is none. */
+static char *read_log(const ferry_plugin_device *device, cl_program program,
+                      const ferry_plugin_source *source)
 {
     size_t bytes = 0;
     if (!program || clGetProgramBuildInfo(program, device->physical->id, CL_PROGRAM_BUILD_LOG, 0,
@@ -61,24 +73,49 @@ static char *read_log(const ferry_plugin_device *device, cl_program program)
     if (log)
         clGetProgramBuildInfo(program, device->physical->id, CL_PROGRAM_BUILD_LOG, bytes, log,
                               NULL);
-    return log;
+    if (!log || !source)
+        return log;
+    char *relocated = relocate(log, source);
+    free(log);
+    return relocated;
+}
+
+/* Some drivers tell of each step that went well. */
+ferry_status opencl_report_log(const ferry_plugin_device *device, cl_program program,
+                               const ferry_plugin_source *source, const char *end,
+                               ferry_binary *binary)
+{
+    char *log = read_log(device, program, source);
+    char *cut = log && *end ? strstr(log, end) : NULL;
+    if (cut)
+        *cut = '\0';
+    ferry_status status =
+        log && strcasestr(log, "warning") ? host->binary_set_log(binary, log, SIZE_MAX) : FERRY_OK;
+    free(log);
+    return status;
 }
 
 ferry_status opencl_check_build(const ferry_plugin_device *device, cl_program program,
                                 const ferry_plugin_source *source, const char *call, cl_int code)
 {
     ferry_status status = opencl_check(call, code);
-    if (status != FERRY_ERR_COMPILE)
+    if (status != FERRY_ERR_COMPILE && code != CL_OUT_OF_RESOURCES)
         return status;
-    char *log = read_log(device, program);
-    char *relocated = log && source ? relocate(log, source) : NULL;
-    const char *shown = relocated ? relocated : log;
-    host->fail(status, "%s does not build (%s gave %d):\n%s", source ? source->name : "the binary",
-               call, code,
-               shown && *shown
-                   ? shown
-                   : "The driver gives no log. Is a function declared and not defined?");
-    free(relocated);
+    char *log = read_log(device, program, source);
+    /* Intel's code, AMD's words and NVIDIA's. */
+    if (code == CL_OUT_OF_RESOURCES ||
+        (log && (strstr(log, ": local memory (") || strstr(log, "too much shared data"))))
+        status =
+            FAIL(FERRY_ERR_LIMIT,
+                 "%s has a kernel with more static local memory than the device's %zu bytes, or "
+                 "too much of another resource. Use smaller arrays.\n%s",
+                 source ? source->name : "the binary", device->physical->info.local_bytes,
+                 log ? log : "");
+    else
+        host->fail(
+            status, "%s does not build (%s gave %d):\n%s", source ? source->name : "the binary",
+            call, code,
+            log && *log ? log : "The driver gives no log. Is a function declared and not defined?");
     free(log);
     return status;
 }

@@ -1,6 +1,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
 
 #include "backend.h"
 
@@ -15,99 +16,53 @@ static ferry_status create(const ferry_plugin_device *device, const char *prefac
     return opencl_check("clCreateProgramWithSource", code);
 }
 
-/* The library of PoCL 5 and 6 has wait_group_events only for OpenCL C 2.0's pointers, and a 1.2
+/* Before version 7, PoCL misplaces a by-value struct with a member that has alignas, unless the
+ * kernel is inlined into its launcher. */
+#define POCL_INLINING \
+    "#define __kernel __attribute__((always_inline)) __kernel\n#define kernel __kernel\n"
+
+/* The library of PoCL 4 to 6 has wait_group_events only for OpenCL C 2.0's pointers, and a 1.2
  * kernel that calls it aborts the process. On a CPU the copy is already done, by one item. */
+#define POCL_WAITING                                                      \
+    "#undef wait_group_events\n#define wait_group_events(count, events) " \
+    "((void)(count), (void)(events), barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE))\n"
+
 static const char *preface_for(const physical_device *physical)
 {
-    return physical->pocl_major < 4 || physical->pocl_major > 6 || physical->info.is_gpu
-               ? ""
-               : "#undef wait_group_events\n#define wait_group_events(count, events) "
-                 "((void)(count), (void)(events), barrier(CLK_LOCAL_MEM_FENCE | "
-                 "CLK_GLOBAL_MEM_FENCE))\n";
+    if (physical->pocl_major == 0 || physical->pocl_major > 6 || physical->info.is_gpu)
+        return "";
+    return physical->pocl_major < 4 ? POCL_INLINING : POCL_INLINING POCL_WAITING;
 }
 
-/* Warnings are off because some drivers print their count on stderr. */
 static void write_options(const physical_device *physical, const ferry_plugin_source *source,
-                          const char *folder, char *options, size_t capacity)
+                          char *options, size_t capacity)
 {
     bool is_portable = source->format == FERRY_FORMAT_PORTABLE;
     /* PoCL's clang counts errors on stderr unless it has this flag. PoCL refuses flags that it does
      * not know, but splits at spaces to check them, and at any white space to pass them on. */
-    const char *quiet = physical->pocl_major ? "\t-fno-caret-diagnostics" : "";
+    const char *quiet = physical->pocl_major ? " -DFERRY_QUIET\t-fno-caret-diagnostics" : "";
     /* PoCL 7 declares the image functions only under this macro of OpenCL C 3.0. */
     bool needs_images = physical->pocl_major && physical->info.has_images;
     char ptx[40] = "";
     if (is_portable && physical->ptx_arch)
         snprintf(ptx, sizeof ptx, " -DFERRY_PTX_ARCH=%u", physical->ptx_arch);
-    snprintf(options, capacity, "-cl-std=CL1.2 -w -I%s%s%s%s%s%s", folder, quiet,
+    snprintf(options, capacity, "-cl-std=CL1.2%s%s%s%s%s%s", quiet,
+             is_portable && physical->is_mesa ? " -DFERRY_COPIES_BYTES" : "",
              needs_images ? " -D__opencl_c_images=1" : "",
-             source->wants_kernels ? " -cl-kernel-arg-info" : "",
-             is_portable && physical->divides_exactly ? " -cl-fp32-correctly-rounded-divide-sqrt"
-                                                      : "",
-             ptx);
-}
-
-static ferry_status compile_unit(const ferry_plugin_device *device,
-                                 const ferry_plugin_source *source, cl_program unit)
-{
-    size_t count = source->header_count;
-    cl_program *headers = calloc(count, sizeof(cl_program));
-    const char **names = calloc(count, sizeof *names);
-    ferry_status status = headers && names ? FERRY_OK : FAIL_NO_MEMORY();
-    for (size_t i = 0; i < count && status == FERRY_OK; i++) {
-        names[i] = source->headers[i].name;
-        status = create(device, "", source->headers[i].text, "", &headers[i]);
-    }
-    if (status == FERRY_OK) {
-        char options[256];
-        /* Oclgrind puts the headers in this virtual folder, where <...> does not look unless told.
-         */
-        write_options(device->physical, source, "/remapped", options, sizeof options);
-        cl_int code = clCompileProgram(unit, 1, &device->physical->id, options, (cl_uint)count,
-                                       headers, names, NULL, NULL);
-        status = opencl_check_build(device, unit, source, "clCompileProgram", code);
-    }
-    for (size_t i = 0; headers && i < count && headers[i]; i++)
-        clReleaseProgram(headers[i]);
-    free((void *)headers);
-    free((void *)names);
-    return status;
-}
-
-/* NVIDIA's driver takes headers in memory too. But it prefers the host's own files of the same
- * names, and its linker crashes on printf. */
-static ferry_status build_from_folder(const ferry_plugin_device *device,
-                                      const ferry_plugin_source *source, cl_program program)
-{
-    char folder[] = HEADER_FOLDER, options[256];
-    TRY(opencl_header_folder_create(source, folder));
-    write_options(device->physical, source, folder, options, sizeof options);
-    cl_int code = clBuildProgram(program, 1, &device->physical->id, options, NULL, NULL);
-    opencl_header_folder_remove(folder);
-    return opencl_check_build(device, program, source, "clBuildProgram", code);
+             source->wants_kernels ? " -cl-kernel-arg-info" : " -w",
+             is_portable && physical->divides_exactly ? " " EXACT_DIVISION : "", ptx);
 }
 
 ferry_status opencl_build(ferry_plugin_device *device, const ferry_plugin_source *source,
                           const char *appendix, cl_program *out)
 {
-    cl_program unit;
-    *out = NULL;
-    TRY(create(device, preface_for(device->physical), source->text, appendix, &unit));
-    bool links = !device->physical->ptx_arch;
-    ferry_status status = (links ? compile_unit : build_from_folder)(device, source, unit);
-    if (status == FERRY_OK && !links) {
-        *out = unit;
-        return FERRY_OK;
-    }
-    if (status == FERRY_OK) {
-        cl_int code;
-        *out = clLinkProgram(device->context, 1, &device->physical->id, NULL, 1, &unit, NULL, NULL,
-                             &code);
-        status = opencl_check_build(device, *out, source, "clLinkProgram", code);
-    }
-    if (status != FERRY_OK && *out)
+    char options[256];
+    write_options(device->physical, source, options, sizeof options);
+    TRY(create(device, preface_for(device->physical), source->text, appendix, out));
+    cl_int code = clBuildProgram(*out, 1, &device->physical->id, options, NULL, NULL);
+    ferry_status status = opencl_check_build(device, *out, source, "clBuildProgram", code);
+    if (status != FERRY_OK)
         clReleaseProgram(*out);
-    clReleaseProgram(unit);
     return status;
 }
 
@@ -119,6 +74,28 @@ static ferry_status report_code(cl_program program, ferry_binary *binary)
     ferry_status status = host->binary_set_code(binary, code, bytes);
     free(code);
     return status;
+}
+
+/* Mesa keeps the log only of a build that fails. */
+static ferry_status report_hidden_log(ferry_plugin_device *device,
+                                      const ferry_plugin_source *source, ferry_binary *binary)
+{
+    cl_program program;
+    char options[256];
+    write_options(device->physical, source, options, sizeof options);
+    TRY(create(device, "", source->text, "\n#line 1 \"ferry_end\"\n#error\n", &program));
+    clBuildProgram(program, 1, &device->physical->id, options, NULL, NULL);
+    ferry_status status = opencl_report_log(device, program, source, "ferry_end:", binary);
+    clReleaseProgram(program);
+    return status;
+}
+
+static ferry_status report(ferry_plugin_device *device, const ferry_plugin_source *source,
+                           cl_program program, ferry_binary *binary)
+{
+    TRY(device->physical->is_mesa ? report_hidden_log(device, source, binary)
+                                  : opencl_report_log(device, program, source, "", binary));
+    return opencl_report_kernels(device, source, program, binary);
 }
 
 /* A macro for each kernel without parameters, which gives it one. */
@@ -170,7 +147,7 @@ static ferry_status compile_twice(ferry_plugin_device *device, const ferry_plugi
     if (status == FERRY_OK)
         status = opencl_build(device, &padded, "", &program);
     if (status == FERRY_OK) {
-        status = opencl_report_kernels(device, &padded, program, binary);
+        status = report(device, &padded, program, binary);
         clReleaseProgram(program);
     }
     free(text);
@@ -184,13 +161,18 @@ ferry_status opencl_compile(ferry_plugin_device *device, const ferry_plugin_sour
         return FAIL(
             FERRY_ERR_UNAVAILABLE,
             "an OpenCL compiler comes with a device. Install pocl-opencl-icd for one on the CPU.");
+    /* PoCL's own cache ignores the line marks, and would give the log of another file. */
+    char stamp[64] = "";
+    if (device->physical->pocl_major && source->wants_kernels)
+        snprintf(stamp, sizeof stamp, "\nenum { ferry_text_%llx };\n",
+                 (unsigned long long)XXH3_64bits(source->text, strlen(source->text)));
     cl_program program;
-    ferry_status status = opencl_build(device, source, "", &program);
+    ferry_status status = opencl_build(device, source, stamp, &program);
     if (status == FERRY_ERR_COMPILE && source->wants_kernels && device->physical->ptx_arch)
         return compile_twice(device, source, binary);
     TRY(status);
     if (source->wants_kernels)
-        status = opencl_report_kernels(device, source, program, binary);
+        status = report(device, source, program, binary);
     if (status == FERRY_OK)
         status = report_code(program, binary);
     clReleaseProgram(program);

@@ -13,7 +13,6 @@ plugin_recipes += {
       'device.c',
       'error.c',
       'event.c',
-      'header_folder.c',
       'image.c',
       'launch.c',
       'memory.c',
@@ -31,7 +30,7 @@ plugin_recipes += {
         command: [embed, 'native', '@OUTPUT@', '@DEPFILE@', 'opencl'],
       ),
     ],
-    'dependencies': [opencl_dep],
+    'dependencies': [opencl_dep, dependency('libxxhash')],
   },
 }
 backend_notes += {'opencl': 'built'}

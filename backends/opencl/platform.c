@@ -81,6 +81,46 @@ static void read_spirv_versions(physical_device *device)
     free(list);
 }
 
+static void read_nvidia(physical_device *device)
+{
+    cl_device_id id = device->id;
+    ferry_device_info *info = &device->info;
+    device->ptx_arch = (unsigned)(100 * number(id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) +
+                                  10 * number(id, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV));
+    info->lanes = number(id, CL_DEVICE_WARP_SIZE_NV);
+    /* The driver keeps the first byte of local memory, and so the first aligned unit. */
+    info->local_bytes -= FERRY_LOCAL_ALIGN;
+    /* OpenCL has no query for the grid's limits, and these are CUDA's. */
+    info->max_groups[0] = INT32_MAX;
+    info->max_groups[1] = info->max_groups[2] = UINT16_MAX;
+    device->traits.sure_group_items = 512;
+    device->traits.groups_may_wait = device->traits.lanes_exchange = device->ptx_arch >= 700;
+    device->traits.args_are_constants = true;
+}
+
+/* OpenCL's compute units are execution units here. A sub-slice is what runs a group. */
+static void read_intel(physical_device *device)
+{
+    cl_device_id id = device->id;
+    size_t sizes[16] = {0}, units = number(id, CL_DEVICE_NUM_SLICES_INTEL) *
+                                    number(id, CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL);
+    device->info.compute_units = units ? units : device->info.compute_units;
+    clGetDeviceInfo(id, CL_DEVICE_SUB_GROUP_SIZES_INTEL, sizeof sizes, sizes, NULL);
+    for (size_t i = 0; i < COUNT(sizes) && sizes[i]; i++)
+        device->info.lanes = sizes[i];
+    device->traits.unit_local_bytes = device->info.local_bytes;
+    device->traits.local_args_unit = INTEL_LOCAL_ARGS_UNIT;
+    device->traits.args_are_registers = true;
+}
+
+/* A dispatch packet has 32 bits for the items on each axis. */
+static void read_amd(physical_device *device)
+{
+    device->info.lanes = number(device->id, CL_DEVICE_WAVEFRONT_WIDTH_AMD);
+    for (size_t axis = 0; axis < 3; axis++)
+        device->info.max_items[axis] = UINT32_MAX;
+}
+
 static void read_capabilities(physical_device *device, unsigned version, const char *extensions)
 {
     cl_device_id id = device->id;
@@ -102,16 +142,15 @@ static void read_capabilities(physical_device *device, unsigned version, const c
     info->formats = 1U << FERRY_FORMAT_PORTABLE | 1U << FERRY_FORMAT_OPENCL_C;
     if (version >= 21)
         read_spirv_versions(device);
-    if (strstr(extensions, "cl_nv_device_attribute_query")) {
-        device->ptx_arch = (unsigned)(100 * number(id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) +
-                                      10 * number(id, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV));
-        info->lanes = number(id, CL_DEVICE_WARP_SIZE_NV);
-        /* The driver keeps the first byte of local memory, and so the first aligned unit. */
-        info->local_bytes -= FERRY_LOCAL_ALIGN;
-        /* OpenCL has no query for the grid's limits, and these are CUDA's. */
-        info->max_groups[0] = INT32_MAX;
-        info->max_groups[1] = info->max_groups[2] = UINT16_MAX;
-    }
+    device->traits.flushes_denormals = !(number(id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_DENORM);
+    if (info->is_gpu && version >= 30)
+        info->lanes = number(id, CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
+    if (strstr(extensions, "cl_nv_device_attribute_query"))
+        read_nvidia(device);
+    if (strstr(extensions, "cl_intel_required_subgroup_size") && info->is_gpu)
+        read_intel(device);
+    if (strstr(extensions, "cl_amd_device_attribute_query"))
+        read_amd(device);
 }
 
 /* "OpenCL 1.2 ..." gives 12. */
@@ -134,6 +173,9 @@ static void add_device(cl_platform_id platform, cl_device_id id)
              keep_text(id, CL_DRIVER_VERSION, driver, sizeof driver), version);
     device->info.driver = device->driver;
     device->pocl_major = strstr(version, "PoCL") ? (unsigned)strtoul(driver, NULL, 10) : 0;
+    char platform_name[64] = "";
+    clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof platform_name - 1, platform_name, NULL);
+    device->is_mesa = strcmp(platform_name, "rusticl") == 0;
 
     char *extensions = text(id, CL_DEVICE_EXTENSIONS);
     if (extensions && parse_version(version) >= 12 && number(id, CL_DEVICE_AVAILABLE)) {
@@ -148,11 +190,25 @@ static void add_device(cl_platform_id platform, cl_device_id id)
     free(extensions);
 }
 
+/* Faults of PoCL's compiler that only its own variables avoid. PoCL 5 crashes on some loops before
+ * a barrier. PoCL 7 runs the first item twice in some kernels, once it specialises them for groups
+ * that are one item wide. */
+static void steer_pocl(cl_platform_id platform)
+{
+    char version[512] = "";
+    clGetPlatformInfo(platform, CL_PLATFORM_VERSION, sizeof version - 1, version, NULL);
+    if (strstr(version, "PoCL 5."))
+        setenv("POCL_WORK_GROUP_METHOD", "cbs", 1);
+    if (strstr(version, "PoCL 7."))
+        setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 1);
+}
+
 /* A platform that fails is passed over, so that it does not hide the others. */
 static void add_platform(cl_platform_id platform)
 {
     cl_device_id ids[MOST_DEVICES];
     cl_uint count = 0;
+    steer_pocl(platform);
     cl_int code = clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MOST_DEVICES, ids, &count);
     if (code != CL_SUCCESS) {
         char name[256] = "";
@@ -185,12 +241,10 @@ ferry_status opencl_device_count(size_t *out)
 ferry_status opencl_device_describe(size_t index, ferry_device_info *info,
                                     ferry_plugin_traits *traits)
 {
-    size_t struct_bytes = info->struct_bytes;
+    devices[index].info.struct_bytes = info->struct_bytes;
+    devices[index].traits.struct_bytes = traits->struct_bytes;
     *info = devices[index].info;
-    info->struct_bytes = struct_bytes;
-    traits->sure_group_items = devices[index].ptx_arch ? 512 : 0;
-    traits->groups_may_wait = traits->lanes_exchange = devices[index].ptx_arch >= 700;
-    traits->args_are_constants = devices[index].ptx_arch != 0;
+    *traits = devices[index].traits;
     return FERRY_OK;
 }
 

@@ -22,10 +22,14 @@ static ferry_status create_program(ferry_plugin_program *program, const ferry_pl
     return opencl_check("clCreateProgramWithIL", result);
 }
 
-static ferry_status build_program(const ferry_plugin_program *program)
+static ferry_status build_program(const ferry_plugin_program *program, ferry_format format)
 {
     const ferry_plugin_device *device = program->device;
-    cl_int result = clBuildProgram(program->program, 1, &device->physical->id, NULL, NULL, NULL);
+    /* Intel's drivers may make the machine code again from a binary. */
+    bool is_exact = format == FERRY_FORMAT_PORTABLE && device->physical->divides_exactly &&
+                    device->physical->model == MODEL_INTEL_USM;
+    cl_int result = clBuildProgram(program->program, 1, &device->physical->id,
+                                   is_exact ? EXACT_DIVISION : NULL, NULL, NULL);
     return opencl_check_build(device, program->program, NULL, "clBuildProgram", result);
 }
 
@@ -38,7 +42,7 @@ ferry_status opencl_program_load(ferry_plugin_device *device, const ferry_plugin
     program->device = device;
     ferry_status status = create_program(program, code);
     if (status == FERRY_OK)
-        status = build_program(program);
+        status = build_program(program, code->format);
     if (status == FERRY_OK)
         *out = program;
     else

@@ -34,7 +34,7 @@ ferry_status ferry_cache_locate(ferry_device *device, const ferry_plugin_source 
 {
     place->path = NULL;
     FERRY_TRY(read_limit(&place->limit_bytes));
-    if (place->limit_bytes == 0 || ferry_cache_may_read_files(source))
+    if (place->limit_bytes == 0)
         return FERRY_OK;
     ferry_attempt attempt;
     ferry_attempt_begin(&attempt);

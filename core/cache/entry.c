@@ -4,7 +4,7 @@
 #include <string.h>
 #include <xxhash.h>
 
-enum { FORMAT_VERSION = 1 };
+enum { FORMAT_VERSION = 2 };
 static const char magic[8] = {'F', 'E', 'R', 'R', 'Y', 'B', 'I', 'N'};
 
 typedef struct entry_head {
@@ -57,7 +57,8 @@ void *ferry_cache_entry_write(const ferry_cache_key *key, const ferry_binary *bi
                        .kernel_count = binary->kernel_count,
                        .code_bytes = binary->code_bytes};
     memcpy(head.magic, magic, sizeof magic);
-    *size = sizeof head + binary->code_bytes;
+    const char *log = binary->log ? binary->log : "";
+    *size = sizeof head + strlen(log) + 1 + binary->code_bytes;
     for (size_t i = 0; i < binary->kernel_count; i++)
         *size += kernel_bytes(&binary->kernels[i]);
     char *bytes = malloc(*size);
@@ -66,7 +67,7 @@ void *ferry_cache_entry_write(const ferry_cache_key *key, const ferry_binary *bi
     char *at = mempcpy(bytes, &head, sizeof head);
     for (size_t i = 0; i < binary->kernel_count; i++)
         at = write_kernel(at, &binary->kernels[i]);
-    memcpy(at, binary->code, binary->code_bytes);
+    memcpy(stpcpy(at, log) + 1, binary->code, binary->code_bytes);
     ferry_cache_entry_seal(bytes, *size);
     return bytes;
 }
@@ -115,7 +116,9 @@ static bool take_contents(reader *from, const entry_head *head, ferry_binary *bi
     for (uint64_t i = 0; i < head->kernel_count; i++)
         if (!take_kernel(from, binary))
             return false;
-    return head->code_bytes == from->left &&
+    const char *log;
+    return take_text(from, &log) && head->code_bytes == from->left &&
+           ferry_binary_set_log(binary, log, SIZE_MAX) == FERRY_OK &&
            ferry_binary_set_code(binary, from->at, from->left) == FERRY_OK;
 }
 

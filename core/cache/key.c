@@ -54,10 +54,6 @@ static void add_source(XXH128_hash_t *digest, const ferry_plugin_source *source)
     add_number(digest, source->format);
     add_number(digest, source->wants_kernels);
     add_text(digest, source->text);
-    for (size_t i = 0; i < source->header_count; i++) {
-        add_text(digest, source->headers[i].name);
-        add_text(digest, source->headers[i].text);
-    }
 }
 
 bool ferry_cache_key_make(ferry_device *device, const ferry_plugin_source *source,

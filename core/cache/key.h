@@ -4,11 +4,8 @@
 
 #include "entry.h"
 
-/* False when the plugin cannot name its compiler (key.c). */
+/* False when the plugin cannot name its compiler. */
 bool ferry_cache_key_make(ferry_device *device, const ferry_plugin_source *source,
                           ferry_cache_key *key);
-
-/* Whether the compiler might read a file, which no key covers (includes.c). */
-bool ferry_cache_may_read_files(const ferry_plugin_source *source);
 
 #endif

@@ -9,7 +9,7 @@
 #include "checker.h"
 
 static const char probe_source[] =
-    "FERRY_KERNEL void probe(FERRY_GLOBAL uint64_t *probed, FERRY_GLOBAL uint8_t *buffer)\n"
+    "FERRY_KERNEL void ferry_locate(FERRY_GLOBAL uint64_t *probed, FERRY_GLOBAL uint8_t *buffer)\n"
     "{\n"
     "    probed[0] = (uintptr_t)buffer;\n"
     "    probed[1] = (uintptr_t)probed;\n"
@@ -20,7 +20,7 @@ static ferry_status build_probe(ferry_checker *checker)
     ferry_program_desc desc = {.code = probe_source, .name = "the checked mode's probe"};
     ferry_program *program;
     FERRY_TRY(ferry_program_build(checker->device, &desc, strlen(probe_source), false, &program));
-    ferry_status status = ferry_program_kernel(program, "probe", &checker->probe);
+    ferry_status status = ferry_program_kernel(program, "ferry_locate", &checker->probe);
     if (status != FERRY_OK)
         ferry_program_close(program);
     return status;
@@ -147,12 +147,12 @@ ferry_status ferry_checker_brief(ferry_checker *checker, const ferry_command *co
     return status;
 }
 
-ferry_status ferry_checker_debrief(ferry_checker *checker, ferry_check_finding *finding)
+ferry_status ferry_checker_debrief(ferry_checker *checker, ferry_check_outcome *outcome)
 {
     if (!checker->report_address)
         return FERRY_OK;
-    return ferry_checker_finish(
-        checker, ferry_checker_copy(checker, &checker->report,
-                                    offsetof(ferry_check_report, launch.first_finding), finding,
-                                    sizeof *finding, false));
+    return ferry_checker_finish(checker,
+                                ferry_checker_copy(checker, &checker->report,
+                                                   offsetof(ferry_check_report, launch.outcome),
+                                                   outcome, sizeof *outcome, false));
 }

@@ -4,8 +4,8 @@
 #define FERRY_CORE_CHECK_CHECK_H
 
 #include "../block.h"
+#include "../program/source/outline.h"
 #include "../queue.h"
-#include "../source.h"
 
 typedef struct ferry_checker ferry_checker;
 
@@ -26,9 +26,8 @@ ferry_status ferry_check_alloc(ferry_block *block);
 ferry_status ferry_check_block_born(ferry_block *block);
 void ferry_check_block_died(ferry_block *block);
 
-/* Makes portable source check itself, if it has anything to check. It is then tied to this process
- * by an address, and `*is_tied` says so (instrument.c). */
-ferry_status ferry_check_instrument(ferry_device *device, ferry_source *source, bool *is_tied);
+/* The `instrument` of ferry_source_options, for a device (instrument.c). */
+bool ferry_check_instrument(void *device, ferry_outline *outline, FILE *preface);
 
 /* The plugin's launch slot, with every check around it (launch.c). */
 ferry_status ferry_check_launch(ferry_plugin_queue *queue, const ferry_command *command);

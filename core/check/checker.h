@@ -39,11 +39,11 @@ ferry_status ferry_checker_open_report(ferry_checker *checker);
 
 /* Tells the kernel about to run what it needs to know, and afterwards fetches what it found. */
 ferry_status ferry_checker_brief(ferry_checker *checker, const ferry_command *command);
-ferry_status ferry_checker_debrief(ferry_checker *checker, ferry_check_finding *finding);
+ferry_status ferry_checker_debrief(ferry_checker *checker, ferry_check_outcome *outcome);
 
-/* The status and message for a kernel's finding (finding.c). */
+/* Fails, with the cause, if the kernel broke a rule (finding.c). */
 ferry_status ferry_check_explain(const ferry_kernel *kernel, const ferry_plugin_launch *request,
-                                 const ferry_check_finding *finding);
+                                 const ferry_check_outcome *outcome);
 
 /* Fails if a guard of any live block has changed, and mends them all (guard.c). */
 ferry_status ferry_checker_verify_guards(ferry_checker *checker, const ferry_kernel *kernel,

@@ -109,13 +109,6 @@ static ferry_status explain_rule(const ferry_check_finding *finding)
     }
 }
 
-/* A driver may keep a header in a folder of its own, which would mean nothing to the user. */
-static const char *file_name(const ferry_program *program, const char *file)
-{
-    const char *slash = strrchr(file, '/');
-    return slash && strcmp(file, program->name) != 0 ? slash + 1 : file;
-}
-
 static phrase describe_rank(size_t rank, const size_t size[3])
 {
     phrase made;
@@ -124,16 +117,32 @@ static phrase describe_rank(size_t rank, const size_t size[3])
     return made;
 }
 
-ferry_status ferry_check_explain(const ferry_kernel *kernel, const ferry_plugin_launch *request,
-                                 const ferry_check_finding *finding)
+static ferry_status explain_tickets(const ferry_kernel *kernel, const ferry_check_site *sites)
 {
+    for (const ferry_check_site *site = sites; site < sites + FERRY_CHECK_SITES; site++)
+        if (site->open_tickets != 0)
+            return ferry_fail(FERRY_ERR_INVALID,
+                              "FERRY_CHECK: kernel '%s', %.*s:%u: %s: a ticket is %s. Every item "
+                              "calls ferry_stage_wait once for each, before the data is read.",
+                              kernel->name, (int)sizeof site->file, site->file, site->line,
+                              call_names[site->call % FERRY_COUNT(call_names)],
+                              site->open_tickets > 0 ? "never waited for" : "waited for twice");
+    return FERRY_OK;
+}
+
+ferry_status ferry_check_explain(const ferry_kernel *kernel, const ferry_plugin_launch *request,
+                                 const ferry_check_outcome *outcome)
+{
+    const ferry_check_finding *finding = &outcome->first_finding;
+    if (finding->kind == 0)
+        return explain_tickets(kernel, outcome->sites);
     char file[FERRY_CHECK_FILE_BYTES + 1] = "";
     memcpy(file, finding->file, sizeof finding->file);
     phrase group = describe_rank(finding->group_rank, request->groups);
     phrase item = describe_rank(finding->item_rank, request->group);
     ferry_status status = explain_rule(finding);
-    return ferry_fail(
-        status, "FERRY_CHECK: kernel '%s', %s:%" PRIu64 ", group %s, item %s: %s: %s", kernel->name,
-        file_name(kernel->program, file), finding->call[FERRY_WORD_LINE], group.text, item.text,
-        call_names[finding->call[FERRY_WORD_CALL] % FERRY_COUNT(call_names)], ferry_last_error());
+    return ferry_fail(status, "FERRY_CHECK: kernel '%s', %s:%" PRIu64 ", group %s, item %s: %s: %s",
+                      kernel->name, file, finding->call[FERRY_WORD_LINE], group.text, item.text,
+                      call_names[finding->call[FERRY_WORD_CALL] % FERRY_COUNT(call_names)],
+                      ferry_last_error());
 }

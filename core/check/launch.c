@@ -27,15 +27,15 @@ static ferry_status run_checked(ferry_checker *checker, ferry_plugin_queue *queu
 {
     const ferry_kernel *kernel = command->launch.kernel;
     const ferry_plugin_launch *request = &command->launch.request;
-    ferry_check_finding finding = {0};
+    ferry_check_outcome outcome = {0};
     FERRY_TRY(ferry_device_check(checker->device));
     FERRY_TRY(ferry_checker_brief(checker, command));
     FERRY_TRY(ferry_device_note(checker->device, run_and_wait(queue, kernel, request)));
-    FERRY_TRY(ferry_checker_debrief(checker, &finding));
+    FERRY_TRY(ferry_checker_debrief(checker, &outcome));
     ferry_status guards = ferry_checker_verify_guards(checker, kernel, request);
-    return finding.kind && guards != FERRY_ERR_DEVICE_LOST
-               ? ferry_check_explain(kernel, request, &finding)
-               : guards;
+    if (guards != FERRY_ERR_DEVICE_LOST)
+        FERRY_TRY(ferry_check_explain(kernel, request, &outcome));
+    return guards;
 }
 
 FERRY_OUT_OF_LINE ferry_status ferry_check_launch(ferry_plugin_queue *queue,

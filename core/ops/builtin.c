@@ -71,16 +71,31 @@ static const ferry_prebuilt *find_prebuilt(const ferry_device *device, const cha
     return NULL;
 }
 
+/* False if the driver is too old for the code, as it may not be for a compiler's. */
+static bool load_prebuilt(ferry_device *device, const char *name, const ferry_prebuilt *prebuilt,
+                          ferry_builtin *builtin, ferry_status *status)
+{
+    ferry_plugin_code code = {FERRY_FORMAT_PORTABLE, true, prebuilt->bytes, prebuilt->size};
+    ferry_attempt attempt;
+    ferry_attempt_begin(&attempt);
+    *status = ferry_program_load(device, name, &code, &builtin->program);
+    bool is_refused = *status == FERRY_ERR_UNSUPPORTED;
+    if (is_refused)
+        ferry_log(FERRY_LOG_INFO, "compiling '%s', since: %s", builtin->variant,
+                  ferry_last_error());
+    ferry_attempt_end(&attempt, is_refused ? FERRY_OK : *status);
+    return !is_refused;
+}
+
 static ferry_status build(ferry_device *device, const char *name, char *defines_text,
                           ferry_builtin *builtin)
 {
     const ferry_prebuilt *prebuilt = find_prebuilt(device, name, builtin->variant);
+    ferry_status status;
     ferry_log(FERRY_LOG_DEBUG, "loading '%s' for %s, %s", builtin->variant, device->info->selector,
               prebuilt ? "prebuilt" : "from source");
-    if (prebuilt) {
-        ferry_plugin_code code = {FERRY_FORMAT_PORTABLE, true, prebuilt->bytes, prebuilt->size};
-        return ferry_program_load(device, name, &code, &builtin->program);
-    }
+    if (prebuilt && load_prebuilt(device, name, prebuilt, builtin, &status))
+        return status;
     const char *defines[MOST_DEFINES];
     ferry_program_desc desc = {
         .code = text_of(ferry_kernel_sources, name), .name = name, .defines = defines};
@@ -149,7 +164,7 @@ ferry_status ferry_builtin_get(ferry_device *device, ferry_kernel **out, const c
 size_t ferry_builtin_local_room(const ferry_kernel *kernel)
 {
     size_t all = ferry_round_down(kernel->program->device->info->local_bytes, FERRY_LOCAL_ALIGN);
-    return all - ferry_min(all, ferry_round_up(kernel->info.static_local_bytes, FERRY_LOCAL_ALIGN));
+    return all - ferry_min(all, kernel->reserved_local_bytes);
 }
 
 size_t ferry_builtin_items(const ferry_kernel *kernel, size_t wanted)
@@ -179,16 +194,19 @@ ferry_status ferry_builtin_run(ferry_queue *queue, const ferry_builtin_launch *l
     const ferry_device_info *info = queue->device->info;
     ferry_kernel *kernel = launch->kernel;
     size_t local_bytes = ferry_round_up(launch->local_bytes, FERRY_LOCAL_ALIGN);
-    if (local_bytes > ferry_builtin_local_room(kernel) || launch->groups > info->max_groups[0])
+    if (local_bytes > ferry_builtin_local_room(kernel) || launch->groups > UINT32_MAX)
         return ferry_fail(
             FERRY_ERR_LIMIT,
-            "%s needs %zu groups with %zu bytes of local memory; %s allows %zu with %zu.",
-            kernel->name, launch->groups, local_bytes, info->selector, info->max_groups[0],
+            "%s needs %zu groups with %zu bytes of local memory; %s allows %u with %zu.",
+            kernel->name, launch->groups, local_bytes, info->selector, UINT32_MAX,
             ferry_builtin_local_room(kernel));
 
-    ferry_plugin_arg args[2 * FERRY_BUILTIN_RANGES + 2];
+    uint32_t first_group = 0;
+    ferry_plugin_arg args[2 * FERRY_BUILTIN_RANGES + 3];
+    args[0] = (ferry_plugin_arg){
+        .kind = FERRY_ARG_VALUE, .bytes = sizeof first_group, .value = &first_group};
     uint64_t offsets[FERRY_BUILTIN_RANGES];
-    size_t count = 0;
+    size_t count = 1;
     for (size_t i = 0; i < launch->range_count; i++) {
         const ferry_block *block = launch->ranges[i].block;
         offsets[i] = launch->ranges[i].offset;
@@ -204,13 +222,18 @@ ferry_status ferry_builtin_run(ferry_queue *queue, const ferry_builtin_launch *l
     ferry_plugin_launch request = {
         .kernel = kernel->handle,
         .dims = 1,
-        .groups = {launch->groups, 1, 1},
+        .groups = {0, 1, 1},
         .group = {launch->items, 1, 1},
         .args = args,
         .arg_count = count,
         .local_bytes = local_bytes,
     };
-    return ferry_queue_submit(queue,
-                              &(ferry_command){.kind = FERRY_COMMAND_LAUNCH,
-                                               .launch = {.kernel = kernel, .request = request}});
+    size_t most = ferry_min(info->max_groups[0], info->max_items[0] / launch->items);
+    for (; first_group < launch->groups; first_group += (uint32_t)request.groups[0]) {
+        request.groups[0] = ferry_min(launch->groups - first_group, most);
+        FERRY_TRY(ferry_queue_submit(
+            queue, &(ferry_command){.kind = FERRY_COMMAND_LAUNCH,
+                                    .launch = {.kernel = kernel, .request = request}}));
+    }
+    return FERRY_OK;
 }

@@ -29,8 +29,9 @@ size_t ferry_builtin_items(const ferry_kernel *kernel, size_t wanted);
 
 #define FERRY_BUILTIN_RANGES 4
 
-/* Such a kernel takes each range as its allocation and an offset, which needs no sub-buffer where
- * there is no USM; then its parameters as one struct; then local memory, if it uses any. */
+/* Such a kernel takes the number of its first group; each range as its allocation and an offset,
+ * which needs no sub-buffer where there is no USM; then its parameters as one struct; then local
+ * memory, if it uses any. */
 typedef struct ferry_builtin_launch {
     ferry_kernel *kernel;
     size_t groups, items;

@@ -60,8 +60,7 @@ static ferry_status run(ferry_queue *queue, const ferry_stage_copy_desc *desc, f
     params.tile_bytes = (uint32_t)tile;
     params.lead = tile % LINE_BYTES == 0 ? (uintptr_t)dst.address % LINE_BYTES : 0;
     params.skew_mask = needs_skew && tile + 15 <= room ? 15 : 0;
-    size_t least_bytes =
-        ferry_div_up(params.lead + desc->bytes, queue->device->info->max_groups[0]);
+    size_t least_bytes = ferry_div_up(params.lead + desc->bytes, UINT32_MAX);
     params.group_bytes = ferry_round_up(ferry_max(tuning->group_bytes, least_bytes), tile);
     size_t item_bytes =
         desc->method == FERRY_STAGE_BULK ? tuning->bulk_item_bytes : tuning->item_bytes;

@@ -101,6 +101,7 @@ ferry_status ferry_plan_model_launch(const ferry_model *model, size_t static_byt
     ferry_device_info info = {.selector = ferry_model_label(model),
                               .local_bytes = model->local_bytes,
                               .max_groups = {SIZE_MAX, SIZE_MAX, SIZE_MAX},
+                              .max_items = {SIZE_MAX, SIZE_MAX, SIZE_MAX},
                               .max_arg_bytes = SIZE_MAX};
     memcpy(info.max_group_size, model->max_group_size, sizeof info.max_group_size);
     ferry_device device = {.info = &info};
@@ -111,6 +112,7 @@ ferry_status ferry_plan_model_launch(const ferry_model *model, size_t static_byt
     memcpy(kernel->name, name, sizeof name);
     kernel->program = &program;
     kernel->info.static_local_bytes = static_bytes;
+    kernel->reserved_local_bytes = ferry_round_up(static_bytes, FERRY_LOCAL_ALIGN);
     kernel->info.max_group_items = model->max_group_items;
 
     ferry_status status = plan_budget(kernel, desc, out);

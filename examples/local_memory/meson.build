@@ -6,3 +6,7 @@ foreach name : ['struct_pointer', 'scratch', 'image_array', 'sixteen_bytes', 'ta
     name: executable(name.replace('_', '-'), name + '.c', embed_text.process(texts), dependencies: ferry_dep),
   }
 endforeach
+example_kernels = []
+foreach name, example : local_memory_examples
+  example_kernels += files(name + '.cl')
+endforeach

@@ -4,8 +4,8 @@
  *
  * Declarations
  *   FERRY_KERNEL void name(...)           a kernel
- *   FERRY_GROUP_LIMIT(items)              after FERRY_KERNEL: leave registers for groups this large
- *   FERRY_RESIDENT_GROUPS(items, groups)  in its place: for that many on a compute unit at once
+ *   FERRY_GROUP_LIMIT(items)              after FERRY_KERNEL: no group is larger, or is launched
+ *   FERRY_RESIDENT_GROUPS(items, groups)  the same, with registers for that many on a compute unit
  *   FERRY_FUNC, FERRY_CONSTANT            a helper function; a file-scope table
  *   FERRY_INLINE                          a helper function that is always inlined
  *   FERRY_GLOBAL T *p, FERRY_RESTRICT     a pointer to global memory; one that aliases no other
@@ -15,7 +15,6 @@
  *   ferry_local_arg space                 a parameter for ferry_arg_local, aligned to 128
  *   ferry_local_ptr(T, space)             its memory
  *   FERRY_UNROLL, FERRY_NO_UNROLL         before a loop
- *   int8_t ... uint64_t, uintptr_t        as in <stdint.h>; `long long` is the same type as `long`
  *
  * Items and groups. `d` is 0, 1 or 2, and the results are uint64_t.
  *   ferry_local_id(d), ferry_group_id(d), ferry_global_id(d)
@@ -28,16 +27,14 @@
  *   ferry_atomic_add_f32(global, value), ferry_atomic_add_local_f32(local, value)
  *   ferry_atomic_add_u64(global, value)   with FERRY_HAS_I64_ATOMICS
  *
- * Math. C's functions, with and without the `f` suffix: sqrt, rsqrt, cbrt, exp, exp2, expm1, log,
- * log2, log10, log1p, pow, hypot, sin, cos, tan, asin, acos, atan, atan2, sinh, cosh, tanh, erf,
- * fabs, floor, ceil, trunc, round, rint, fmod, fmin, fmax, fma, copysign, ldexp; isnan, isinf,
- * INFINITY, NAN, FLT_MAX, FLT_MIN, FLT_EPSILON; double needs FERRY_HAS_F64. And on 32-bit words:
+ * C's standard macros, types and functions are in device/standard.h and device/library.h; double
+ * needs FERRY_HAS_F64. And on 32-bit words:
  *   ferry_popcount(x), ferry_clz(x), ferry_mul_hi(a, b)
  *   ferry_round_u8(x), ferry_round_u16(x)   a float to nearest even, saturated; NaN gives 0
  *   ferry_f32_bits(x), ferry_bits_f32(x), ferry_f64_bits(x), ferry_bits_f64(x)
  *
- * printf(format, ...) takes C's conversions, with PRIu64 and the like for 64 bits, and only
- * literals for the format and for %s. Its output has appeared when ferry_queue_finish returns.
+ * printf(format, ...) has no result, and takes C's conversions but *, %n and the wide ones, with
+ * only literals for the format and for %s. Its output has appeared when ferry_queue_finish returns.
  *
  * The headers below build the rest on those, and each describes its own part in its first comment.
  * The names in these comments are the language. Any other that begins with ferry_ or FERRY_ is the
@@ -49,13 +46,15 @@
 
 #include <ferry/native.h>
 
-#include <ferry/device/standard.h>
+#include <ferry/device/dialect.h>
+#include <ferry/device/integers.h>
 
 #include <ferry/device/basics.h>
 #include <ferry/device/vector.h>
 
 #include <ferry/device/group.h>
 #include <ferry/device/image.h>
+#include <ferry/device/library.h>
 #include <ferry/device/record.h>
 #include <ferry/device/stage.h>
 

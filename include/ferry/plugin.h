@@ -56,6 +56,8 @@ typedef struct ferry_host {
     ferry_status (*binary_set_code)(ferry_binary *binary, const void *code, size_t bytes);
     ferry_status (*binary_add_kernel)(ferry_binary *binary, const char *name, const char *symbol,
                                       const ferry_kernel_info *info);
+    /* The compiler's warnings: up to `bytes` of text, which it copies. */
+    ferry_status (*binary_set_log)(ferry_binary *binary, const char *log, size_t bytes);
 } ferry_host;
 
 /* What the core needs to know of a device beyond ferry_device_info. */
@@ -72,6 +74,11 @@ typedef struct ferry_plugin_traits {
     bool groups_may_wait;
     bool lanes_exchange;     /* <ferry/native.h> defines FERRY_LANES */
     bool args_are_constants; /* <ferry/native.h> defines FERRY_ARGS_ARE_CONSTANTS */
+    /* The driver rounds the local arguments' total up to a multiple of this, and then adds the
+     * static local memory. 0 if it does not. */
+    size_t local_args_unit;
+    bool args_are_registers; /* indexing a by-value argument is costly */
+    bool flushes_denormals;  /* of floats; doubles have them */
 } ferry_plugin_traits;
 
 typedef struct ferry_plugin_memory {
@@ -110,13 +117,14 @@ typedef struct ferry_plugin_launch {
     bool indirect;      /* the kernel may follow stored addresses into any memory of the device */
 } ferry_plugin_launch;
 
-/* Source to compile. The text holds the defines and the #line for diagnostics. For portable source
- * it includes <ferry/device.h>, and `headers` has that and <ferry/native.h>. */
+/* Source to compile, as one text with the defines, the headers, and #line marks for diagnostics.
+ * Portable source is already preprocessed, and follows <ferry/device.h> and <ferry/native.h>, which
+ * are not. */
 typedef struct ferry_plugin_source {
     ferry_format format; /* FERRY_FORMAT_PORTABLE, FERRY_FORMAT_OPENCL_C or FERRY_FORMAT_CUDA_C */
     const char *name;
     const char *text;
-    const ferry_header *headers;
+    const ferry_header *headers; /* the plugin's native_headers, which a compiler does not need */
     size_t header_count;
     bool wants_kernels; /* false for the library's own kernels, whose parameters it knows */
 } ferry_plugin_source;
@@ -208,7 +216,8 @@ typedef struct ferry_plugin {
     /* ---- Programs ---- */
     /* Optional. Sets the binary's code and, if they are wanted, adds each kernel with its params,
      * and its static_local_bytes. A NULL device asks for a typical one, on a machine that may have
-     * none; a plugin that cannot do that gives FERRY_ERR_UNAVAILABLE. */
+     * none; a plugin that cannot do that gives FERRY_ERR_UNAVAILABLE. Too much static local memory
+     * is FERRY_ERR_LIMIT. */
     ferry_status (*compile)(ferry_plugin_device *device, const ferry_plugin_source *source,
                             ferry_binary *binary);
     /* Optional. All that decides compile's result besides the source and ferry_device_info: the
@@ -254,6 +263,10 @@ typedef struct ferry_plugin {
      * have ended, on whichever queue. */
     ferry_status (*graph_launch)(ferry_plugin_queue *queue, ferry_plugin_graph *graph);
     void (*graph_destroy)(ferry_plugin_graph *graph);
+
+    /* Optional. What the device has for which `compile` builds when it gets NULL: the `has_` flags,
+     * the lanes and the traits. Without this, a real device is preferred. */
+    void (*describe_typical)(ferry_device_info *info, ferry_plugin_traits *traits);
 } ferry_plugin;
 
 /* Optional, at file scope: a sentence on what to install when the plugin does not load for lack of

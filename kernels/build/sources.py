@@ -10,6 +10,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 KERNELS = ROOT / "kernels"
+STANDARD = "ferry/device/standard.h"
 
 # Every file that was read, for the build system's list of dependencies.
 inputs: set[Path] = set()
@@ -32,7 +33,8 @@ def header_closure(name: str, text: str) -> dict[str, str]:
 
 @cache
 def device_headers() -> dict[str, str]:
-    return header_closure("ferry/device.h", read(ROOT / "include/ferry/device.h"))
+    headers = [header_closure(name, read(ROOT / "include" / name)) for name in ("ferry/device.h", STANDARD)]
+    return headers[0] | headers[1]
 
 
 @cache

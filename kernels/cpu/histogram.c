@@ -1,7 +1,6 @@
 /* Histogram of TYPE: each group counts in local memory, and adds its counts to dst at the end.
  * Neighbours go to different copies of the counts, so that equal values do not wait in line. */
 #include "../histogram_bin.h"
-#include "loops.h"
 #include "params.h"
 
 #define BY_VALUE (SIZE_OF(TYPE) == 1)
@@ -19,11 +18,11 @@ FERRY_INLINE void find_slots(uint32_t *slots, FERRY_GLOBAL const src_t *from, ui
                              uint32_t first_bin, edges_ptr edges, cpu_histogram_params p)
 {
     uint32_t doubts = 0;
-    WIDE_LOOP
+    FERRY_WIDE_LOOP
     for (uint64_t i = 0; i < count; i++) {
         float error;
         uint32_t bin = estimate_bin(from[i], p.rule, &error);
-        bool is_sure = bin == NO_BIN || fabsf(error) <= p.rule.trusted;
+        bool is_sure = bin == NO_BIN || fabs(error) <= p.rule.trusted;
         slots[i] = is_sure ? ferry_min(bin - first_bin, p.slice_bins) : DOUBTFUL;
         doubts += !is_sure;
     }
@@ -39,28 +38,27 @@ FERRY_INLINE void find_slots(uint32_t *slots, FERRY_GLOBAL const src_t *from, ui
 #define COUNT_SLOTS(counts, copy_step, slots, count)        \
     {                                                       \
         uint64_t i = 0;                                     \
-        PLAIN_LOOP                                          \
+        FERRY_PLAIN_LOOP                                    \
         for (; i + COPIES <= (count); i += COPIES) {        \
             FERRY_UNROLL                                    \
             for (uint64_t c = 0; c < COPIES; c++)           \
                 (counts + c * (copy_step))[slots[i + c]]++; \
         }                                                   \
-        PLAIN_LOOP                                          \
+        FERRY_PLAIN_LOOP                                    \
         for (; i < (count); i++)                            \
             counts[slots[i]]++;                             \
     }
 
-FERRY_KERNEL void ferry_cpu_histogram(RANGE_OUT(dst), RANGE_IN(src), RANGE_IN(edges),
+FERRY_KERNEL void ferry_cpu_histogram(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src), RANGE_IN(edges),
                                       cpu_histogram_params p, ferry_local_arg space)
 {
-    LONE_ITEM();
     counts_ptr counts = ferry_local_ptr(uint32_t, space);
     for (uint32_t i = 0; i < p.copies * p.copy_slots; i++)
         counts[i] = 0;
 
     edges_ptr edges = (edges_ptr)RANGE(edges);
-    uint32_t first_bin = ferry_group_id(0) % p.slices * p.slice_bins;
-    uint64_t first = ferry_group_id(0) / p.slices * p.group_count;
+    uint32_t first_bin = (uint64_t)GROUP % p.slices * p.slice_bins;
+    uint64_t first = (uint64_t)GROUP / p.slices * p.group_count;
     uint64_t count = ferry_min(p.group_count, p.count - first);
     uint64_t copy_step = p.copies > 1 ? p.copy_slots : 0;
     FERRY_GLOBAL const src_t *from = (FERRY_GLOBAL const src_t *)RANGE(src) + first;
@@ -75,10 +73,10 @@ FERRY_KERNEL void ferry_cpu_histogram(RANGE_OUT(dst), RANGE_IN(src), RANGE_IN(ed
     }
 #endif
 
-    PLAIN_LOOP
+    FERRY_PLAIN_LOOP
     for (uint32_t slot = 0; slot < p.slice_bins; slot++) {
         uint32_t total = 0;
-        PLAIN_LOOP
+        FERRY_PLAIN_LOOP
         for (uint32_t copy = 0; copy < p.copies; copy++)
             total += counts[copy * p.copy_slots + slot];
         uint32_t bin = BY_VALUE ? bin_of((value_t)slot, p.rule, edges) : first_bin + slot;

@@ -50,15 +50,14 @@ FERRY_INLINE total_t fold_block(FERRY_GLOBAL const src_t *from, uint64_t count)
 
 #endif
 
-FERRY_KERNEL void ferry_cpu_reduce(RANGE_OUT(dst), RANGE_IN(src), cpu_fold_params p)
+FERRY_KERNEL void ferry_cpu_reduce(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src), cpu_fold_params p)
 {
-    LONE_ITEM();
-    uint64_t first = ferry_group_id(0) * p.group_count;
+    uint64_t first = (uint64_t)GROUP * p.group_count;
     uint64_t end = ferry_min(first + p.group_count, p.count);
     cascade totals;
     cascade_begin(&totals, IDENTITY);
     for (uint64_t at = first; at < end; at += BLOCK)
         cascade_add(&totals, fold_block((FERRY_GLOBAL const src_t *)RANGE(src) + at,
                                         ferry_min(end - at, BLOCK)));
-    ((FERRY_GLOBAL dst_t *)RANGE(dst))[ferry_group_id(0)] = (dst_t)cascade_total(&totals);
+    ((FERRY_GLOBAL dst_t *)RANGE(dst))[GROUP] = (dst_t)cascade_total(&totals);
 }

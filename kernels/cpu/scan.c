@@ -14,7 +14,7 @@ FERRY_INLINE total_t scan_steps(FERRY_GLOBAL dst_t *to, FERRY_GLOBAL const src_t
                                 uint64_t steps, uint32_t step, total_t base, total_t total,
                                 bool is_exclusive)
 {
-    SCALAR_LOOP
+    FERRY_SCALAR_LOOP
     for (uint64_t s = 0; s < steps; s++) {
         total_t start = IS_ROUNDED ? base + total : total, own = IDENTITY;
         FERRY_UNROLL
@@ -37,17 +37,17 @@ FERRY_INLINE total_t scan_block(FERRY_GLOBAL dst_t *to, FERRY_GLOBAL const src_t
     return scan_steps(to + whole, from + whole, count % STEP, 1, base, total, is_exclusive);
 }
 
-FERRY_KERNEL void ferry_cpu_scan(RANGE_OUT(dst), RANGE_IN(src), RANGE_IN(totals), cpu_fold_params p)
+FERRY_KERNEL void ferry_cpu_scan(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src), RANGE_IN(totals),
+                                 cpu_fold_params p)
 {
-    LONE_ITEM();
     cascade totals;
     cascade_begin(&totals, IDENTITY);
-    for (uint64_t i = 0; i < ferry_group_id(0) * p.group_totals; i++)
+    for (uint64_t i = 0; i < (uint64_t)GROUP * p.group_totals; i++)
         cascade_add(&totals, ((FERRY_GLOBAL const dst_t *)RANGE(totals))[i]);
     total_t base = cascade_total(&totals);
     cascade_begin(&totals, base);
 
-    uint64_t first = ferry_group_id(0) * p.group_count;
+    uint64_t first = (uint64_t)GROUP * p.group_count;
     uint64_t end = ferry_min(first + p.group_count, p.count);
     for (uint64_t at = first; at < end; at += BLOCK) {
         FERRY_GLOBAL dst_t *to = (FERRY_GLOBAL dst_t *)RANGE(dst) + at;

@@ -2,7 +2,6 @@
  * The sums then run over the tile as over one long row, which vectorises at any width; those that
  * fall in the halo are dropped. */
 #include "../stencil_math.h"
-#include "loops.h"
 #include "params.h"
 
 /* Weights stay in registers for one pass over the sums. */
@@ -32,12 +31,12 @@ FERRY_INLINE void stage_rows(sums_ptr to, ferry_global_const_bytes from, int64_t
     if (end - first < FEW_COLS)
         first = end = width;
     for (int64_t y = 0; first < end && y < rows; y++)
-        WIDE_LOOP
+        FERRY_WIDE_LOOP
     for (int64_t x = first; x < end; x++)
         to[y * width + x] = ferry_load(elem_t, from + y * p.src_pitch + (left + x) * ELEM);
     for (int64_t x = first ? 0 : end; x < width; x = x + 1 == first ? end : x + 1) {
         int64_t col = source_of(left + x, p.cols, p.border);
-        PLAIN_LOOP
+        FERRY_PLAIN_LOOP
         for (int64_t y = 0; y < rows; y++)
             to[y * width + x] =
                 col == NOWHERE ? 0 : ferry_load(elem_t, from + y * p.src_pitch + col * ELEM);
@@ -61,7 +60,7 @@ FERRY_INLINE void stage_tile(sums_ptr to, ferry_global_const_bytes src, int64_t 
 FERRY_INLINE void add_pass(sums_ptr sums, sums_ptr from, int64_t width, int64_t step, int64_t count,
                            const sum_t *weights, bool is_first)
 {
-    WIDE_LOOP
+    FERRY_WIDE_LOOP
     for (int64_t at = 0; at < count; at++) {
         sum_t sum = is_first ? 0 : sums[at];
         FERRY_UNROLL
@@ -81,20 +80,19 @@ FERRY_INLINE void write_rows(ferry_global_bytes to, uint64_t pitch, sums_ptr sum
 {
     int64_t width = cols + 2 * RADIUS;
     for (int64_t y = 0; cols >= FEW_COLS && y < rows; y++)
-        WIDE_LOOP
+        FERRY_WIDE_LOOP
     for (int64_t x = 0; x < cols; x++)
         ferry_store(elem_t, to + y * pitch + x * ELEM, sum_as_element(sums[y * width + x]));
     for (int64_t x = 0; cols < FEW_COLS && x < cols; x++) {
-        PLAIN_LOOP
+        FERRY_PLAIN_LOOP
         for (int64_t y = 0; y < rows; y++)
             ferry_store(elem_t, to + y * pitch + x * ELEM, sum_as_element(sums[y * width + x]));
     }
 }
 
-FERRY_KERNEL void ferry_cpu_stencil(RANGE_OUT(dst), RANGE_IN(src), RANGE_IN(weights),
+FERRY_KERNEL void ferry_cpu_stencil(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src), RANGE_IN(weights),
                                     cpu_stencil_params p, ferry_local_arg space)
 {
-    LONE_ITEM();
     sum_t weights[TAPS * TAPS];
     for (uint32_t i = 0; i < TAPS * TAPS; i++) {
 #if RADIUS > CPU_STENCIL_NARROW_RADIUS
@@ -106,8 +104,8 @@ FERRY_KERNEL void ferry_cpu_stencil(RANGE_OUT(dst), RANGE_IN(src), RANGE_IN(weig
 #endif
     }
     uint64_t across = (p.cols + p.tile_cols - 1) / p.tile_cols;
-    int64_t top = ferry_group_id(0) / across * p.tile_rows;
-    int64_t left = ferry_group_id(0) % across * p.tile_cols;
+    int64_t top = (uint64_t)GROUP / across * p.tile_rows;
+    int64_t left = (uint64_t)GROUP % across * p.tile_cols;
     int64_t rows = ferry_min(p.tile_rows, p.rows - top),
             cols = ferry_min(p.tile_cols, p.cols - left);
     int64_t width = cols + 2 * RADIUS;
@@ -123,7 +121,7 @@ FERRY_KERNEL void ferry_cpu_stencil(RANGE_OUT(dst), RANGE_IN(src), RANGE_IN(weig
         staged = needed;
         int64_t count = band * width - 2 * RADIUS;
         add_pass(sums, tile + y * width, width, p.tap_step, count, weights, true);
-        PLAIN_LOOP
+        FERRY_PLAIN_LOOP
         for (int64_t j = PASS_ROWS; j < TAPS; j += PASS_ROWS)
             add_pass(sums, tile + (y + j) * width, width, p.tap_step, count, weights + j * TAPS,
                      false);

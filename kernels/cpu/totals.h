@@ -3,16 +3,19 @@
 #define FERRY_KERNELS_CPU_TOTALS_H
 
 #include "../fold.h"
-#include "loops.h"
 
 #define IS_ROUNDED (IS_FLOAT(DST) && OP == 0)
 
 /* COMBINE for a total that is never a NaN minimum or maximum, which one instruction can do. */
 FERRY_INLINE total_t add_to(total_t total, total_t value)
 {
+#ifdef FERRY_FLUSHES_DENORMALS
+    return COMBINE(total, value);
+#else
     return OP == FERRY_OP_SUM   ? COMBINE(total, value)
            : OP == FERRY_OP_MIN ? ferry_min(total, value)
                                 : ferry_max(total, value);
+#endif
 }
 
 /* The totals of a run's blocks, added in pairs as a binary counter carries. A float sum's error

@@ -8,10 +8,6 @@
 #define WORD_ROWS CPU_WORD_ROWS(ELEM)
 #define WORD CPU_WORD_BYTES(ELEM)
 
-DEFINE_BYTES(elem_bytes, ELEM);
-DEFINE_BYTES(word_bytes, WORD);
-DEFINE_BYTES(padded_bytes, CPU_PADDED_BYTES(WORD));
-
 typedef struct tile {
     ferry_global_bytes dst;
     ferry_global_const_bytes src;
@@ -20,14 +16,14 @@ typedef struct tile {
 
 FERRY_INLINE void move_element(ferry_global_bytes to, ferry_global_const_bytes from)
 {
-    ferry_store(elem_bytes, to, ferry_load(elem_bytes, from));
+    memcpy(to, from, ELEM);
 }
 
 FERRY_INLINE void move_line(tile t, uint64_t line, cpu_transpose_params p)
 {
     ferry_global_bytes to = t.dst + line * p.middle.dst_step;
     ferry_global_const_bytes from = t.src + line * p.middle.src_step;
-    SCALAR_LOOP
+    FERRY_SCALAR_LOOP
     for (uint64_t i = 0; i < t.inner; i++)
         move_element(to + i * p.inner.dst_step, from + i * p.inner.src_step);
 }
@@ -41,16 +37,14 @@ FERRY_INLINE void stage_words(ferry_local_bytes to, ferry_global_const_bytes fro
 #if WORD_ROWS == 1
     copy_to_local(to, from, cols * ELEM);
 #else
-    WIDE_LOOP
+    FERRY_WIDE_LOOP
     for (uint64_t x = 0; x < cols; x++) {
         uint64_t word = 0;
         FERRY_UNROLL
         for (uint32_t y = 0; y < WORD_ROWS; y++) {
-            union {
-                elem_bytes bytes;
-                BITS_OF(ELEM) bits;
-            } elem = {ferry_load(elem_bytes, from + y * pitch + x * ELEM)};
-            word |= (uint64_t)elem.bits << 8 * ELEM * y;
+            BITS_OF(ELEM) bits;
+            memcpy(&bits, from + y * pitch + x * ELEM, ELEM);
+            word |= (uint64_t)bits << 8 * ELEM * y;
         }
         ferry_store_local(uint64_t, to + x * WORD, word);
     }
@@ -62,10 +56,10 @@ FERRY_INLINE void write_column(ferry_global_bytes to, ferry_local_const_bytes fr
                                uint64_t words)
 {
     uint64_t last = words - 1;
-    SCALAR_LOOP
+    FERRY_SCALAR_LOOP
     for (uint64_t w = 0; w < last; w++)
-        ferry_store(padded_bytes, to + w * WORD, ferry_load_local(padded_bytes, from + w * pitch));
-    ferry_store(word_bytes, to + last * WORD, ferry_load_local(word_bytes, from + last * pitch));
+        memcpy(to + w * WORD, from + w * pitch, CPU_PADDED_BYTES(WORD));
+    memcpy(to + last * WORD, from + last * pitch, WORD);
 }
 
 FERRY_INLINE void move_tile(tile t, cpu_transpose_params p, ferry_local_bytes staged)
@@ -76,7 +70,7 @@ FERRY_INLINE void move_tile(tile t, cpu_transpose_params p, ferry_local_bytes st
                     p.middle.src_step, t.inner);
     for (uint64_t x = 0; words > 0 && x < t.inner; x++)
         write_column(t.dst + x * p.inner.dst_step, staged + x * WORD, p.staged_pitch, words);
-    PLAIN_LOOP
+    FERRY_PLAIN_LOOP
     for (uint64_t y = words * WORD_ROWS; y < t.middle; y++)
         move_line(t, y, p);
 }
@@ -90,7 +84,7 @@ FERRY_INLINE void move_tile(tile t, cpu_transpose_params p, ferry_local_bytes st
 FERRY_INLINE void move_fields(ferry_global_bytes to, ferry_global_const_bytes from, uint64_t count,
                               uint64_t fields, uint64_t pitch, bool splits)
 {
-    WIDE_LOOP
+    FERRY_WIDE_LOOP
     for (uint64_t i = 0; i < count; i++) {
         FERRY_UNROLL
         for (uint64_t f = 0; f < MOST_FIELDS; f++) {
@@ -137,12 +131,11 @@ FERRY_INLINE uint64_t place_tile(tile *t, uint64_t *number, cpu_axis axis)
     return ferry_min(axis.tile, axis.count - first);
 }
 
-FERRY_KERNEL void ferry_cpu_transpose(RANGE_OUT(dst), RANGE_IN(src), cpu_transpose_params p,
-                                      ferry_local_arg space)
+FERRY_KERNEL void ferry_cpu_transpose(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src),
+                                      cpu_transpose_params p, ferry_local_arg space)
 {
-    LONE_ITEM();
     for (uint64_t turn = 0; turn < p.group_tiles; turn++) {
-        uint64_t number = ferry_group_id(0) * p.group_tiles + turn;
+        uint64_t number = (uint64_t)GROUP * p.group_tiles + turn;
         tile t = {RANGE(dst), RANGE(src), 0, 0};
         t.middle = place_tile(&t, &number, p.middle);
         t.inner = place_tile(&t, &number, p.inner);

@@ -48,12 +48,14 @@ extern __shared__ __align__(128) uint8_t ferry_local_block[];
 #define ferry_local_ptr(type, space) ((type *)(ferry_local_block + ((space).offset & ~127U)))
 #define ferry_local_address(pointer) ((uint32_t)__cvta_generic_to_shared(pointer))
 
-#define FERRY_AXIS(vector, d) \
-    ((uint64_t)((d) == 0 ? (vector).x : (d) == 1 ? (vector).y : (vector).z))
-#define ferry_local_id(d) FERRY_AXIS(threadIdx, d)
-#define ferry_group_id(d) FERRY_AXIS(blockIdx, d)
-#define ferry_group_size(d) FERRY_AXIS(blockDim, d)
-#define ferry_group_count(d) FERRY_AXIS(gridDim, d)
+FERRY_INLINE uint64_t ferry_axis(uint3 vector, uint32_t d)
+{
+    return d == 0 ? vector.x : d == 1 ? vector.y : vector.z;
+}
+#define ferry_local_id(d) ferry_axis(threadIdx, d)
+#define ferry_group_id(d) ferry_axis(blockIdx, d)
+#define ferry_group_size(d) ferry_axis(blockDim, d)
+#define ferry_group_count(d) ferry_axis(gridDim, d)
 #define ferry_barrier() __syncthreads()
 
 typedef uint2 ferry_u32x2;
@@ -99,17 +101,6 @@ typedef double2 ferry_f64x2;
 FERRY_DEFINE_ROUND(u8)
 FERRY_DEFINE_ROUND(u16)
 
-#define INFINITY __uint_as_float(0x7f800000U)
-#define NAN __uint_as_float(0x7fc00000U)
-#define FLT_MAX 3.402823466e+38F
-#define FLT_MIN 1.175494351e-38F
-#define FLT_EPSILON 1.192092896e-07F
-#define DBL_MAX 1.7976931348623157e+308
-#define DBL_MIN 2.2250738585072014e-308
-#define DBL_EPSILON 2.2204460492503131e-16
-#define M_PI 3.14159265358979323846
-#define M_PI_F 3.14159265358979323846F
-
 #include <ferry/native/cuda_image.h>
 
 #define FERRY_PTX_ARCH __CUDA_ARCH__
@@ -119,6 +110,13 @@ FERRY_DEFINE_ROUND(u16)
 #if __CUDA_ARCH__ >= 900
 
 #define FERRY_HAS_BULK_COPY 1
+
+/* On sm_120 a copy to the cluster's memory is a system call. The other form came with CUDA 12.8. */
+#if __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1208
+#define FERRY_BULK_SPACE "shared::cta"
+#else
+#define FERRY_BULK_SPACE "shared::cluster"
+#endif
 
 /* A barrier that also orders each item's ordinary accesses before the copy engine's. */
 FERRY_INLINE void ferry_bulk_barrier(void)
@@ -136,7 +134,7 @@ FERRY_INLINE void ferry_bulk_get(uint8_t *to, const uint8_t *from, uint32_t byte
                  "mbarrier.init.shared::cta.b64 [%3], 1;\n"
                  "fence.proxy.async.shared::cta;\n"
                  "mbarrier.arrive.expect_tx.shared::cta.b64 _, [%3], %2;\n"
-                 "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes"
+                 "cp.async.bulk." FERRY_BULK_SPACE ".global.mbarrier::complete_tx::bytes"
                  " [%0], [%1], %2, [%3];\n"
                  "waiting:\n"
                  "mbarrier.try_wait.parity.shared::cta.b64 done, [%3], 0;\n"

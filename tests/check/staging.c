@@ -191,3 +191,40 @@ TEST(a_local_argument_starts_poisoned)
         assert_int_equal(words[i], POISON);
     assert_ok(ferry_free(out));
 }
+
+TEST(each_ticket_is_waited_for_once)
+{
+    uint8_t *in = exactly(16);
+    const char *faults[] = {"never waited for", NULL, "waited for twice"};
+    char *line = text_of("%s", place("faulty.c", "unwaited"));
+    line[strlen(line) - 1] = ':';
+    for (uint32_t waits = 0; waits < COUNT_OF(faults); waits++) {
+        ferry_status status =
+            launch_groups(faulty("wait_for"), 2, group,
+                          ARGS(ferry_arg_ptr(in), VALUE(uint32_t, waits), ferry_arg_local(32)));
+        if (faults[waits])
+            assert_invalid(status, line, "ferry_stage_2d_begin", faults[waits]);
+        else
+            assert_ok(status);
+    }
+    assert_ok(ferry_free(in));
+}
+
+/* With no other kernel beside it, the array's address is a constant in every call. */
+TEST(a_lone_kernel_stages_into_its_only_array)
+{
+    const char *code = "FERRY_KERNEL void k(FERRY_GLOBAL uint32_t *x) {\n"
+                       "    FERRY_LOCAL_ARRAY(uint32_t, tile, 8);\n"
+                       "    ferry_stage(tile, x, sizeof tile);\n"
+                       "    x[ferry_item_rank()] = tile[7 - ferry_item_rank()];\n"
+                       "}\n";
+    ferry_program *program;
+    ferry_kernel *kernel;
+    region data = region_holding((uint32_t[]){0, 1, 2, 3, 4, 5, 6, 7}, ITEMS * sizeof(uint32_t));
+    assert_ok(ferry_program_create(device, &(ferry_program_desc){.code = code}, &program));
+    assert_ok(ferry_program_kernel(program, "k", &kernel));
+    assert_ok(launch_groups(kernel, 1, group, ARGS(ferry_arg_ptr(data.device))));
+    memcpy(data.host, (uint32_t[]){7, 6, 5, 4, 3, 2, 1, 0}, data.bytes);
+    region_verify(data);
+    ferry_program_destroy(program);
+}

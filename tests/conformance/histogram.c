@@ -199,3 +199,10 @@ TEST(of_skewed_data)
         check_histogram(FERRY_F32, (binning){1000, 0, 1}, count, values);
     }
 }
+
+TEST(of_denormals)
+{
+    check_histogram(FERRY_F32, (binning){10, 0, 1e-40}, 2000, POOL_VALUES);
+    check_histogram(FERRY_F32, (binning){999, -3e-38, 1e-39}, 2000, POOL_VALUES);
+    check_histogram(FERRY_F32, (binning){2, -1, 1}, 2000, POOL_VALUES);
+}

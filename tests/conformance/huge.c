@@ -210,7 +210,8 @@ TEST(launch)
     enum { ITEMS = 256, LAST = 3 * ITEMS };
     size_t first = ((size_t)1 << 32) - ITEMS, groups = (first + LAST) / ITEMS;
     skip_unless(level == LEVEL_LARGE, "the large level");
-    skip_unless(info->max_groups[0] >= groups, "a grid of more than 2^32 items");
+    skip_unless(info->max_groups[0] >= groups && info->max_items[0] >= first + LAST,
+                "a grid of more than 2^32 items");
     region ids = region_create(sizeof(uint64_t[LAST]), 0);
     assert_ok(launch_groups(suite_kernel("launch.c", "write_last_ids"), groups,
                             (shape){ITEMS, 1, 1},

@@ -74,7 +74,7 @@ static void apply_atomics(uint32_t *words, uint32_t value, ferry_type type)
 
 static void check_atomics(const char *space, size_t groups, ferry_type type)
 {
-    enum { ITEMS = 100 };
+    enum { ITEMS = 50 };
     begin_case("%s %s", space, ferry_type_name(type));
     size_t count = groups * ITEMS;
     region words = region_create(sizeof(uint32_t[ATOMIC_WORDS]), 0);

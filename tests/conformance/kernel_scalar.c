@@ -13,7 +13,7 @@ static void launch_on(const char *name, size_t groups, size_t items, region firs
 
 static void words_on_host(uint32_t *out, uint32_t a, uint32_t b, uint32_t c)
 {
-    uint32_t divisor = (c >> 16 >> c % 16) + 1, largest = INT32_MAX / divisor;
+    uint32_t divisor = c >> c % 32 ? c >> c % 32 : 1;
     int32_t index = (int32_t)(b % 99) - 44, size = (int32_t)(c % 11) + 1;
     out[0] = (uint32_t)__builtin_popcount(a);
     out[1] = a ? (uint32_t)__builtin_clz(a) : 32;
@@ -22,8 +22,8 @@ static void words_on_host(uint32_t *out, uint32_t a, uint32_t b, uint32_t c)
     out[4] = a < b ? a : b;
     out[5] = (int32_t)a > (int32_t)b ? a : b;
     out[6] = a < b / 4 ? b / 4 : a > b / 2 ? b / 2 : a;
-    out[7] = b % largest / divisor;
-    out[8] = largest / divisor;
+    out[7] = b / divisor;
+    out[8] = (UINT32_MAX / divisor * divisor - b % 2) / divisor;
     out[9] = b >> 3 | 1U << 29 | 1U << 31;
     out[10] = (uint32_t[]){2, 3, 5, 7}[a % 4];
     out[11] = (uint32_t)(index >= 0 && index < size ? index : -1);
@@ -116,8 +116,10 @@ TEST(cells_are_dealt_in_order)
     }
 }
 
-/* Only the newest C libraries have it. */
+/* Only the newest C libraries have these. */
 #define rsqrtl(x) (1 / sqrtl(x))
+#define sinpil(x) sinl(M_PIl *(x))
+#define cospil(x) cosl(M_PIl *(x))
 
 #define NAME_OF(name, arguments) #name,
 #define ON_HOST(name, arguments) name##l arguments,

@@ -1,5 +1,9 @@
 # Each topic is TOPIC.c, and a meson test of its own for each backend.
 staging_topics = ['stage_copy', 'transpose', 'stencil', 'reduce', 'scan', 'histogram', 'lookup']
+staging_filters = []
+foreach topic : staging_topics
+  staging_filters += topic + '/'
+endforeach
 conformance_topics = staging_topics + [
   'buffers',
   'copies',
@@ -10,6 +14,7 @@ conformance_topics = staging_topics + [
   'kernel_record',
   'kernel_scalar',
   'kernel_stage',
+  'language',
   'launches',
   'lifetimes',
   'local_memory',
@@ -26,6 +31,7 @@ conformance_topics = staging_topics + [
 conformance_kernels = files(
   'kernels/group.c',
   'kernels/image.c',
+  'kernels/language.c',
   'kernels/launch.c',
   'kernels/local.c',
   'kernels/native.cl',

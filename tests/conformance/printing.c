@@ -42,7 +42,8 @@ TEST(formats_agree_with_the_host)
 {
     assert_string_equal(output_of(0x123456789abU),
                         "host: -5 4294967291 0xff    42|7   | 1250999896491 -1250999896491 "
-                        "123456789ab\n1.50 1.500000e+00 x %llu 100%llu    123456789ab -1\n");
+                        "123456789ab\n1.50 1.500000e+00 x %llu 100%llu    123456789ab -1\n"
+                        "1250999896491 8 44 fffb -5 1.5A1\n");
 }
 
 TEST(every_item_prints_by_the_finish)

@@ -98,3 +98,24 @@ TEST(nan_spoils_a_sum_and_is_no_minimum)
     reduce((fold){FERRY_F32, FERRY_F32, FERRY_OP_SUM}, dst, src);
     assert_true(isnan(load_number(FERRY_F32, region_read(dst), 0)));
 }
+
+TEST(finds_the_extreme_denormals)
+{
+    enum { COUNT = 999 };
+    uint32_t bits[COUNT];
+    for (uint32_t i = 0; i < COUNT; i++)
+        bits[i] = (i * 7 % COUNT + 1) | i % 2 << 31;
+    bits[500] = 5000;
+    bits[77] = 6000 | 1U << 31;
+    region src = region_holding(bits, sizeof bits);
+    for (ferry_op op = FERRY_OP_MIN; op <= FERRY_OP_MAX; op++) {
+        region dst = region_create(sizeof(float), 0);
+        assert_ok(ferry_reduce(queue, &(ferry_reduce_desc){.dst = dst.device,
+                                                           .src = src.device,
+                                                           .count = COUNT,
+                                                           .type = FERRY_F32,
+                                                           .op = op}));
+        store_integer(FERRY_U32, dst.host, 0, bits[op == FERRY_OP_MIN ? 77 : 500]);
+        region_verify(dst);
+    }
+}

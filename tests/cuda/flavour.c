@@ -1,9 +1,38 @@
-/* Which GPUs the CUDA plugin offers its prebuilt kernels to. The driver is made up. */
+/* Which GPUs the CUDA plugin opens, and offers its prebuilt kernels to. The driver is made up. */
 #include "backend.h"
 #include "harness.h"
 
-const ferry_host *host;
-static int sm;
+static int sm, version;
+static char complaint[512];
+
+PRINTF_LIKE(2) static ferry_status complain(ferry_status status, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    vsnprintf(complaint, sizeof complaint, format, args);
+    va_end(args);
+    return status;
+}
+
+const ferry_host *host = &(ferry_host){.fail = complain};
+
+bool cuda_compiler_knows(int wanted)
+{
+    return wanted == 80;
+}
+
+static CUresult get_version(int *out)
+{
+    *out = version;
+    return CUDA_SUCCESS;
+}
+
+static CUresult retain_context(CUcontext *context, CUdevice device)
+{
+    (void)device;
+    *context = NULL;
+    return CUDA_SUCCESS;
+}
 
 static CUresult get_device(CUdevice *device, int index)
 {
@@ -54,6 +83,29 @@ TEST(ampere_and_later_get_them)
 TEST(turing_gets_them_only_if_they_hold_its_ptx)
 {
     assert_string_equal(flavour_on(75), FERRY_PREBUILT_OLDEST_SM == 75 ? "fatbin" : "none");
+}
+
+static bool opens(int arch, int driver_version)
+{
+    ferry_plugin_device *device = NULL;
+    flavour_on(arch);
+    version = driver_version;
+    driver.cuDriverGetVersion = get_version;
+    driver.cuDevicePrimaryCtxRetain = retain_context;
+    ferry_status status = cuda_device_open(0, &device);
+    assert_int_equal(status, device ? FERRY_OK : FERRY_ERR_UNAVAILABLE);
+    free(device);
+    return status == FERRY_OK;
+}
+
+TEST(a_driver_that_could_load_nothing_is_refused)
+{
+    assert_true(opens(120, CUDA_VERSION));
+    assert_false(opens(90, CUDA_VERSION - 1000));
+    assert_mentions(complaint, "Update the driver");
+    assert_false(opens(80, CUDA_VERSION - 1000));
+    assert_false(opens(120, CUDA_VERSION - 10));
+    assert_int_equal(opens(80, CUDA_VERSION - 10), CUDA_VERSION % 1000 != 0);
 }
 
 int main(void)

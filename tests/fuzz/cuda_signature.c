@@ -36,10 +36,9 @@ ferry_status cuda_compiler_check(const char *call, nvrtcResult code)
     return FERRY_OK;
 }
 
-ferry_status cuda_compiler_create(const ferry_plugin_source *source, const char *text,
-                                  nvrtcProgram *out)
+ferry_status cuda_compiler_create(const char *text, nvrtcProgram *out)
 {
-    HOLDS(strstr(text, source->text));
+    HOLDS(strstr(text, "\ntext\n"));
     *out = malloc(1);
     return FERRY_OK;
 }

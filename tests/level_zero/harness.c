@@ -48,6 +48,13 @@ static ferry_status count_kernel(ferry_binary *binary, const char *name, const c
     return FERRY_OK;
 }
 
+static ferry_status ignore_warnings(ferry_binary *binary, const char *log, size_t bytes)
+{
+    (void)bytes;
+    assert_true(binary && log);
+    return FERRY_OK;
+}
+
 static const ferry_plugin *load_plugin(void)
 {
     const char *path = getenv("FERRY_TEST_PLUGIN");
@@ -67,7 +74,8 @@ int bed_open(void **state)
                                     .fail = keep_error,
                                     .log = keep_log,
                                     .binary_set_code = keep_code,
-                                    .binary_add_kernel = count_kernel};
+                                    .binary_add_kernel = count_kernel,
+                                    .binary_set_log = ignore_warnings};
     (void)state;
     bed.plugin = load_plugin();
     bed.plugin->attach(&host);

@@ -126,13 +126,8 @@ static ferry_status compile(const char *text, ferry_binary *binary)
 #ifdef FERRY_TEST_UNDER_ASAN
     skip(); /* libocloc loads its compiler in a way that ASan refuses */
 #endif
-    ferry_header header = {"sub/number.h", "#define NUMBER 42u\n"};
-    ferry_plugin_source source = {.format = FERRY_FORMAT_OPENCL_C,
-                                  .name = "mine.cl",
-                                  .text = text,
-                                  .headers = &header,
-                                  .header_count = 1,
-                                  .wants_kernels = true};
+    ferry_plugin_source source = {
+        .format = FERRY_FORMAT_OPENCL_C, .name = "mine.cl", .text = text, .wants_kernels = true};
     return bed.plugin->compile(bed.device, &source, binary);
 }
 
@@ -173,7 +168,7 @@ static void end_capture(capture taken, char *text, size_t capacity)
 static void source_compiles_and_prints(void **state)
 {
     (void)state;
-    bed_kernel greet = compile_kernel("#include \"sub/number.h\"\n"
+    bed_kernel greet = compile_kernel("#define NUMBER 42u\n"
                                       "kernel void k(void) { printf(\"hello %u\", NUMBER); }");
     char text[128];
     capture taken = begin_capture();
@@ -229,26 +224,25 @@ static void bad_source_gives_the_log(void **state)
                        FERRY_ERR_COMPILE, "double");
 }
 
-static void expect_no_build(const char *text, const char *reason)
+static void expect_no_build(const char *text, ferry_status status, const char *reason)
 {
     ferry_binary binary = {0};
     ferry_plugin_program *program = NULL;
     assert_ok(compile(text, &binary));
     ferry_plugin_code code = {FERRY_FORMAT_OPENCL_C, true, binary.code, binary.size};
-    assert_refused(bed.plugin->program_load(bed.device, &code, &program), FERRY_ERR_COMPILE,
-                   reason);
+    assert_refused(bed.plugin->program_load(bed.device, &code, &program), status, reason);
     test_free(binary.code);
 }
 
 static void what_the_driver_cannot_build_is_explained(void **state)
 {
     (void)state;
-    expect_no_build("void absent(void); kernel void k(void) { absent(); }",
+    expect_no_build("void absent(void); kernel void k(void) { absent(); }", FERRY_ERR_COMPILE,
                     device_computes() ? "absent" : "does not define");
     if (!device_computes())
         expect_no_build("kernel void k(global int *x) { local int a[100000]; a[*x] = 1; "
                         "barrier(CLK_LOCAL_MEM_FENCE); *x = a[1]; }",
-                        "400000 bytes of static local memory");
+                        FERRY_ERR_LIMIT, "400000 bytes of static local memory");
 }
 
 static void bad_modules_do_not_reach_the_driver(void **state)

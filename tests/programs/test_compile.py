@@ -32,6 +32,13 @@ FERRY_KERNEL void k(FERRY_GLOBAL float *out)
 }
 """
 
+DOUBTFUL = """FERRY_FUNC int sign(int x) { if (x) return 1; }
+FERRY_KERNEL void k(FERRY_GLOBAL int *out) {
+    int unset;
+    *out = unset + sign(*out);
+}
+"""
+
 
 class Compile(ProgramTest):
     def setUp(self) -> None:
@@ -91,15 +98,39 @@ class Compile(ProgramTest):
         for backend in self.backends_on(STANDARD_C):
             self.assertEqual(backend["outcome"], "compiled", backend)
 
-    def test_every_compiler_refuses_what_opencl_does(self) -> None:
-        for kernel, cause in [
-            ("k(bool flag) {}", "bool"),
-            ("k(FERRY_GLOBAL int *FERRY_GLOBAL *rows) {}", r"pointer to a pointer|T \*\*"),
-            ("k(FERRY_GLOBAL int *out) {\nint half = 1; *out = half; }", r"a kernel\.c[:(]2\b"),
+    def test_every_compiler_refuses_what_is_not_portable(self) -> None:
+        for source, cause in [
+            ("FERRY_KERNEL void k(bool flag) {}", "bool"),
+            ("\nFERRY_CONSTANT int a[9000] = {1}, b[9000] = {1};", r"a kernel\.c[:(]2\b.*65536 bytes"),
+            ("FERRY_KERNEL void k(FERRY_GLOBAL int *out) { *out = clz(*out); }", r"\bclz\b"),
         ]:
-            for backend in self.backends_on("FERRY_KERNEL void " + kernel):
+            for backend in self.backends_on(source):
                 self.assertEqual(backend["outcome"], "failed", backend)
                 self.assertRegex(backend["message"], cause)
+
+    def test_too_much_static_local_memory_is_named(self) -> None:
+        if "cuda" in self.backends:
+            self.source.write_text(SOURCE)
+            self.assert_refused(run("FERRY", "compile", "-b", "cuda", "-DTILE=99999", self.source), 1, "49152 bytes")
+
+    def test_warnings_are_shown_and_fail_under_werror(self) -> None:
+        for backend in self.backends_on(DOUBTFUL):
+            self.assertEqual(backend["outcome"], "compiled", backend)
+            self.assertRegex(backend["warnings"], r"a kernel\.c[:(]1\b.*return")
+            self.assertRegex(backend["warnings"], r"a kernel\.c[:(]4\b.*['\"]unset['\"].*\n +\*out = unset \+")
+        shown = run("FERRY", "compile", "-b", self.backends[0], self.source)
+        self.assertEqual(shown.returncode, 0)
+        self.assertIn("unset", shown.stderr)
+        self.assert_refused(run("FERRY", "compile", "--werror", "-b", self.backends[0], self.source), 1, "unset")
+
+    def test_examples_draw_no_warning(self) -> None:
+        for example in sorted(Path(__file__).parents[2].glob("examples/*/*.cl")):
+            self.output_of(run("FERRY", "compile", "--werror", example, FERRY_PLUGINS_CONF=str(self.config)))
+
+    def test_parameters_that_differ_among_backends_are_refused(self) -> None:
+        source = "#ifdef FERRY_HAS_BULK_COPY\n#define T long\n#else\n#define T int\n#endif\nFERRY_KERNEL void k(T x) {}"
+        for backend in self.backends_on(source)[1:]:
+            self.assertEqual("those that it has on cuda" in backend["message"], self.backends[0] == "cuda", backend)
 
     def test_mistakes(self) -> None:
         self.assert_refused(run("FERRY", "compile"), 2, "name the file")
@@ -109,9 +140,6 @@ class Compile(ProgramTest):
         self.assert_refused(run("FERRY", "compile", "-D", "1x", self.source), 1, "'1x', is not NAME")
         self.config.write_text("[ghost]\nenabled = yes\n")
         self.assert_refused(run("FERRY", "compile", self.source, FERRY_PLUGINS_CONF=str(self.config)), 1, "not checked")
-        (self.folder / "size.h").write_text("")
-        self.source.write_text('#include "size.h"\n' + SOURCE)
-        self.assert_refused(run("FERRY", "compile", self.source), 1, '"size.h" means both')
         self.source.write_text(SOURCE, encoding="utf-16")
         self.assert_refused(run("FERRY", "compile", self.source), 1, "UTF-8")
 

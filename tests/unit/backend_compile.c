@@ -21,21 +21,33 @@ TEST(needs_no_device)
     assert_int_equal(devices_made_to_compile(), 0);
 }
 
-TEST(opens_a_device_for_a_compiler_that_needs_one)
+TEST(opens_a_device_unless_the_plugin_has_a_typical_one)
 {
-    fake.fail_slot = "compile";
-    fake.fail_countdown = 1;
-    fake.fail_status = FERRY_ERR_UNAVAILABLE;
-    const char *earlier_error = text_of("%s", ferry_last_error());
     assert_int_equal(devices_made_to_compile(), 1);
-    assert_string_equal(ferry_last_error(), earlier_error);
+}
+
+static void describe_typical(ferry_device_info *info, ferry_plugin_traits *traits)
+{
+    info->lanes = 48;
+    traits->lanes_exchange = true;
+}
+
+TEST(typical_device_sets_the_macros)
+{
+    fake.table.describe_typical = describe_typical;
+    assert_int_equal(devices_made_to_compile(), 0);
+    ferry_kernel_list *list = NULL;
+    ferry_program_desc desc = {.code = "#if FERRY_LANES == 48\ndoubtful\n#endif"};
+    assert_ok(ferry_backend_compile("fake", &desc, &list));
+    assert_string_equal(list->log, "warning: it is doubtful\n");
+    ferry_kernel_list_destroy(list);
 }
 
 TEST(refusals)
 {
     ferry_kernel_list *list = NULL;
     const ferry_program_desc native = {.code = "", .format = FERRY_FORMAT_OPENCL_C};
-    const ferry_program_desc faulty = {.code = "#error", .name = "faulty.c"};
+    const ferry_program_desc faulty = {.code = "faulty", .name = "faulty.c"};
     assert_invalid(ferry_backend_compile(NULL, &plain, &list), "backend is NULL");
     assert_invalid(ferry_backend_compile("fake", NULL, &list), "desc is NULL");
     assert_invalid(ferry_backend_compile("fake", &plain, NULL), "out is NULL");

@@ -88,11 +88,12 @@ TEST(key_covers_source_defines_and_headers)
     assert_compiles_once(SOURCE("other"));
     assert_compiles_once(SOURCE("any", .name = "named.c"));
     const char *defines[] = {"A=1", "A=2", "B=1"};
-    const ferry_header headers[] = {{"a.h", "1"}, {"a.h", "2"}, {"b.h", "1"}, {"b.h1", ""}};
+    const ferry_header headers[] = {{"a.h", "1"}, {"a.h", "2"}, {"a.h", ""}};
     for (size_t i = 0; i < COUNT_OF(defines); i++)
-        assert_compiles_once(SOURCE("any", .defines = &defines[i], .define_count = 1));
+        assert_compiles_once(SOURCE("A B", .defines = &defines[i], .define_count = 1));
     for (size_t i = 0; i < COUNT_OF(headers); i++)
-        assert_compiles_once(SOURCE("any", .headers = &headers[i], .header_count = 1));
+        assert_compiles_once(
+            SOURCE("# /* c */ include \"a.h\"", .headers = &headers[i], .header_count = 1));
     assert_false(compiles(plain));
 }
 
@@ -118,24 +119,51 @@ TEST(key_covers_device_driver_and_compiler)
     }
 }
 
-TEST(source_that_may_read_a_file_is_not_cached)
+TEST(changed_file_is_never_stale)
 {
-    const char *path = write_file("on-disk.h", "");
-    const char *forms[] = {text_of("#include \"%s\"", path), text_of(" #\tinclude<%s>", path),
-                           text_of("#if __has_include( \"%s\")", path), "#include CHOSEN"};
+    fake.infos[0].formats |= 1U << FERRY_FORMAT_OPENCL_C;
+    const char *path = write_file("main.c", "#define NAME \"p.h\"\n# /* c */ include NAME\n");
+    for (ferry_format format = FERRY_FORMAT_PORTABLE; format <= FERRY_FORMAT_OPENCL_C; format++) {
+        write_file("p.h", "first");
+        assert_compiles_once((ferry_program_desc){.path = path, .format = format});
+        write_file("p.h", "second");
+        assert_compiles_once((ferry_program_desc){.path = path, .format = format});
+    }
+}
+
+TEST(native_source_that_may_read_a_file_is_not_cached)
+{
+    fake.infos[0].formats |= 1U << FERRY_FORMAT_OPENCL_C;
+    const char *forms[] = {
+        "#include \"other.h\"", " # /**/\tinclude<other.h>", "#include CHOSEN",
+        "#if __has_include( \"other.h\")\n#endif",
+        "#ifdef A\n#define B \"a.h\"\n#else\n#define B \"b.h\"\n#endif\n#include B"};
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         describe_case("%s", forms[i]);
-        assert_true(compiles(SOURCE(forms[i])));
-        assert_true(compiles(
-            SOURCE("any", .headers = &(ferry_header){"a.h", forms[i]}, .header_count = 1)));
+        const ferry_header headers[] = {{"in.h", forms[i]}, {"a.h", ""}, {"b.h", ""}};
+        assert_true(compiles(SOURCE(forms[i], .format = FERRY_FORMAT_OPENCL_C)));
+        assert_true(compiles(SOURCE("#include \"in.h\"", .format = FERRY_FORMAT_OPENCL_C,
+                                    .headers = headers, .header_count = COUNT_OF(headers))));
     }
     assert_int_equal(cache_files("*").count, 0);
+    assert_compiles_once(
+        SOURCE("// an #include here is a remark", .format = FERRY_FORMAT_OPENCL_C));
+}
 
-    ferry_program_desc optional = {.code = text_of("#if __has_include(\"%s.later\")", path)};
-    assert_compiles_once(optional);
-    write_file("on-disk.h.later", "");
-    assert_true(compiles(optional));
-    assert_compiles_once(SOURCE("// an #include here is a remark"));
+TEST(warnings_are_kept)
+{
+    ferry_device *device = open_device("fake");
+    for (int build = 0; build < 2; build++) {
+        ferry_program *program;
+        size_t calls = fake.calls;
+        assert_ok(ferry_program_create(device, &SOURCE("#warning own\ndoubtful"), &program));
+        assert_int_equal(fake.calls - calls, 2 - build);
+        assert_mentions(ferry_program_log(program), "source:1: warning: #warning own",
+                        "it is doubtful");
+        ferry_program_destroy(program);
+    }
+    assert_string_equal(ferry_program_log(NULL), "");
+    ferry_device_close(device);
 }
 
 TEST(damaged_entry_is_built_again_and_replaced)

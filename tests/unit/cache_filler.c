@@ -37,6 +37,8 @@ int main(int argc, char **argv)
     if (!text)
         return EXIT_FAILURE;
     memset(text, 'x', bytes);
+    memcpy(text, "NUMBER ",
+           bytes < 7 ? bytes : 7); /* NOLINT(bugprone-not-null-terminated-result) */
     int warnings = 0;
     ferry_log_set_callback(FERRY_LOG_WARNING, count_warning, &warnings);
     ferry_device *device;

@@ -1,14 +1,14 @@
 # Each topic is TOPIC.c.
-unit_topics = ['cache', 'config', 'device_loss', 'lifetimes', 'loader', 'planner', 'refusals', 'selectors', 'variants']
+unit_topics = ['cache', 'config', 'device_loss', 'lifetimes', 'loader', 'planner', 'preprocessor', 'refusals', 'selectors', 'variants']
 unit_topics += ['addresses', 'backend_compile', 'checked', 'log', 'sequences', 'trace']
 
-unit_sources = ['main.c']
-unit_sources += custom_target(
+listed_variants = custom_target(
   output: 'listed_variants.c',
   command: [find_program('variant_keys.py'), '@OUTPUT@'],
   depends: libferry, # which is rebuilt when a kernel's digest changes
   depend_files: '../../kernels/variants.ini',
 )
+unit_sources = ['main.c', listed_variants]
 foreach topic : unit_topics
   unit_sources += topic + '.c'
 endforeach

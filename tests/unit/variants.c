@@ -190,7 +190,9 @@ static void sweep_gpu(size_t local_bytes, bool is_nvidia)
 TEST(are_the_ones_that_a_gpu_asks_for)
 {
     ferry_log_set_callback(FERRY_LOG_DEBUG, note_loading, NULL);
-    sweep_gpu(32 << 10, false); /* the least that OpenCL allows */
+    sweep_gpu(8 << 10, false);
+    sweep_gpu(16 << 10, false);
+    sweep_gpu(32 << 10, false);
     sweep_gpu(48 << 10, true);
     sweep_gpu(64 << 10, false);
     sweep_gpu(227 << 10, true);
@@ -200,4 +202,22 @@ TEST(are_the_ones_that_a_gpu_asks_for)
     for (size_t i = 0; listed_variants[i].key; i++)
         if (i == MAX_VARIANTS || !is_used[i])
             fail_with("no call asked for '%s', which variants.ini lists", variant_at(i));
+}
+
+TEST(one_that_the_driver_is_too_old_for_is_compiled)
+{
+    fake.table.prebuilt = listed_variants;
+    fake.traits.prebuilt_flavour = "listed";
+    ferry_device *device = open_device("fake");
+    char *memory = allocate(device, 2000);
+    fake.fail_slot = "program_load";
+    fake.fail_countdown = 1;
+    fake.fail_status = FERRY_ERR_UNSUPPORTED;
+    assert_ok(ferry_stage_copy(
+        ferry_device_queue(device),
+        &(ferry_stage_copy_desc){.dst = memory, .src = memory + 1000, .bytes = 1000}));
+    assert_int_equal(fake.fail_countdown, 0);
+    assert_int_equal(fake.live[FAKE_PROGRAM], 1);
+    assert_ok(ferry_free(memory));
+    ferry_device_close(device);
 }

@@ -35,6 +35,7 @@ ferry_status ferry_gpu_histogram(ferry_queue *queue, const ferry_histogram_job *
     size_t parts = ferry_max(device->info->compute_units * resident / slices, 1);
     parts = ferry_min(parts, ferry_div_up(job->count * ferry_type_bytes(job->type),
                                           launch.items * LEAST_ITEM_BYTES));
-    launch.groups = ferry_max(parts, ferry_div_up(job->count, INT32_MAX)) * slices;
+    params.parts = (uint32_t)ferry_max(parts, ferry_div_up(job->count, INT32_MAX));
+    launch.groups = params.parts * slices;
     return ferry_builtin_run(queue, &launch);
 }

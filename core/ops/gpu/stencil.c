@@ -32,10 +32,11 @@ static ferry_stencil_kind choose_kind(const ferry_stencil_job *job, bool args_ar
                : FERRY_STENCIL_BLOCKS;
 }
 
-ferry_status ferry_gpu_stencil(ferry_queue *queue, const ferry_stencil_job *job)
+/* Strips that do not fit in local memory run nothing, and clear `*fits`. */
+static ferry_status run(ferry_queue *queue, const ferry_stencil_job *job, ferry_stencil_kind kind,
+                        bool *fits)
 {
     bool args_are_constants = queue->device->traits->args_are_constants;
-    ferry_stencil_kind kind = choose_kind(job, args_are_constants);
     bool by_strips = kind >= FERRY_STENCIL_NARROW;
     bool stages_weights = job->radius > STENCIL_SMALL_RADIUS && !(by_strips && args_are_constants);
     size_t passed_bytes = STENCIL_WEIGHTS_PASSED(stages_weights ? 0 : (size_t)job->radius) *
@@ -56,8 +57,18 @@ ferry_status ferry_gpu_stencil(ferry_queue *queue, const ferry_stencil_job *job)
     };
     ferry_stencil_plan plan = {queue->device, job, &params.shape, &launch, kind, stages_weights};
     FERRY_TRY(by_strips ? ferry_plan_stencil_strips(plan) : ferry_plan_stencil_blocks(plan));
+    *fits = !by_strips || launch.local_bytes <= ferry_builtin_local_room(launch.kernel);
+    if (!*fits)
+        return FERRY_OK;
     if (stages_weights)
         return ferry_run_with_upload(queue, &launch, job->weights, job->weights_bytes);
     memcpy(params.weights, job->weights, job->weights_bytes);
     return ferry_builtin_run(queue, &launch);
+}
+
+ferry_status ferry_gpu_stencil(ferry_queue *queue, const ferry_stencil_job *job)
+{
+    bool fits;
+    FERRY_TRY(run(queue, job, choose_kind(job, queue->device->traits->args_are_constants), &fits));
+    return fits ? FERRY_OK : run(queue, job, FERRY_STENCIL_BLOCKS, &fits);
 }

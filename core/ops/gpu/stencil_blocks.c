@@ -39,6 +39,16 @@ static void plan_tiles(ferry_stencil_plan plan, ferry_stencil_tile tile)
     ferry_finish_stencil_plan(plan, bytes, has_few_rows ? rows + 2 * radius : 0);
 }
 
+static bool fit_tiles(ferry_stencil_plan plan, ferry_stencil_tile tile)
+{
+    for (; tile.bytes > 0; tile.bytes = tile.bytes * 3 / 4) {
+        plan_tiles(plan, tile);
+        if (plan.launch->local_bytes <= ferry_builtin_local_room(plan.launch->kernel))
+            return true;
+    }
+    return false;
+}
+
 ferry_status ferry_plan_stencil_blocks(ferry_stencil_plan plan)
 {
     const ferry_stencil_tuning *tuning = &ferry_gpu_tuning.stencil;
@@ -53,10 +63,7 @@ ferry_status ferry_plan_stencil_blocks(ferry_stencil_plan plan)
     launch->items = ferry_builtin_items(launch->kernel, tile.items);
     plan.shape->overlap =
         plan.device->traits->lanes_exchange && ferry_stencil_dst_skews(job) % CHUNK != 0;
-    for (; tile.bytes > 0; tile.bytes = tile.bytes * 3 / 4) {
-        plan_tiles(plan, tile);
-        if (launch->local_bytes <= ferry_builtin_local_room(launch->kernel))
-            break;
-    }
+    while (!fit_tiles(plan, tile) && tile.row_bytes > 2 * CHUNK)
+        tile.row_bytes /= 2;
     return FERRY_OK;
 }

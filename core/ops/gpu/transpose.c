@@ -2,7 +2,7 @@
 
 #include "kernels/transpose.h"
 
-enum { NO_PADDING = 31, SAMPLES = 3 };
+enum { NO_PADDING = 31, SAMPLES = 3, LEAST_TILE_BYTES = 1024 };
 
 typedef struct tiling {
     const ferry_transpose_job *job;
@@ -193,11 +193,12 @@ static void plan_runs(tiling *plan)
     size_t reach = job->rows + p->extra_rows, row_step = elems_per(sector, elem);
     size_t least_rows =
         ferry_min(ferry_round_up(ferry_div_up(tuning->run_bytes, elem), row_step), reach);
-    size_t most_cols = tile_bytes / (least_rows * elem);
+    size_t most_cols = ferry_max(tile_bytes / (least_rows * elem), 1);
+    size_t col_step = plan->tile_bytes > LEAST_TILE_BYTES ? elems_per(2 * CHUNK, elem) : 1;
     size_t cols = reach > least_rows ? ferry_min(tuning->row_bytes / elem, most_cols) : most_cols;
     p->tile_cols = (uint32_t)(job->cols <= ferry_min(cols + cols / 2, most_cols)
                                   ? job->cols
-                                  : ferry_even_piece(job->cols, cols, elems_per(2 * CHUNK, elem)));
+                                  : ferry_even_piece(job->cols, cols, col_step));
     lay_out_rows(plan);
 
     /* What alignment or a small gap adds to a row is not counted, up to half of the row. */
@@ -269,7 +270,8 @@ ferry_status ferry_gpu_transpose(ferry_queue *queue, const ferry_transpose_job *
         ferry_worth_modelling(queue->device, job->src_extent, &model))
         plan.model = &model;
     size_t room = queue->device->info->local_bytes - 2 * FERRY_LOCAL_ALIGN;
-    for (make_plan(&plan); local_bytes(&plan) > room && plan.tile_bytes > 1024; make_plan(&plan))
+    for (make_plan(&plan); local_bytes(&plan) > room && plan.tile_bytes > LEAST_TILE_BYTES;
+         make_plan(&plan))
         plan.tile_bytes = plan.tile_bytes * 3 / 4;
 
     transpose_params *p = &plan.p;

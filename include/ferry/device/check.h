@@ -6,12 +6,9 @@
 
 #include <ferry/device/check_rules.h>
 
-/* The library puts a call of this for each local argument, and a barrier, at a kernel's start.
- * `count` is how many it saw there; a macro may have hidden others. */
-FERRY_FUNC void ferry_check_local_arg(ferry_local_arg space, uint32_t index, uint32_t count)
+/* The library puts a call of this for each local argument, and a barrier, at a kernel's start. */
+FERRY_FUNC void ferry_check_local_arg(ferry_local_arg space, uint32_t index)
 {
-    if (count != FERRY_REPORT->launch.local_arg_count || index >= FERRY_CHECK_LOCALS)
-        return;
     uint32_t bytes = FERRY_REPORT->launch.local_arg_bytes[index];
     FERRY_NO_UNROLL
     for (uint32_t i = ferry_item_rank(); i < (bytes + 3) / 4; i += ferry_group_items())
@@ -54,8 +51,17 @@ FERRY_DEFINE_CHECKED(void, stage, FERRY_CALL_STAGE, ferry_stage(near, far, bytes
 #undef ferry_stage
 #define ferry_stage(to, from, bytes) FERRY_CHECKED(stage, to, 0, from, 0, bytes, 1)
 
+/* A copy that begins also ends at once, and its ticket is only counted. */
+#define ferry_ticket uint32_t
+#undef ferry_stage_wait
+#define ferry_stage_wait(ticket) ferry_check_close_ticket(ticket)
+#define FERRY_END_BEGUN(which) \
+    ferry_fetch_wait();        \
+    return ferry_check_open_ticket(file, line, which, ferry_check_group_rank())
+
 FERRY_DEFINE_CHECKED(ferry_ticket, stage_begin, FERRY_CALL_STAGE_BEGIN,
-                     return ferry_stage_begin(near, far, bytes))
+                     ferry_fetch_range(near, far, (uint32_t)bytes);
+                     FERRY_END_BEGUN(FERRY_CALL_STAGE_BEGIN))
 #undef ferry_stage_begin
 #define ferry_stage_begin(to, from, bytes) FERRY_CHECKED(stage_begin, to, 0, from, 0, bytes, 1)
 
@@ -76,7 +82,8 @@ FERRY_DEFINE_CHECKED(void, stage_2d, FERRY_CALL_STAGE_2D,
     FERRY_CHECKED(stage_2d, to, to_pitch, from, from_pitch, row_bytes, rows)
 
 FERRY_DEFINE_CHECKED(ferry_ticket, stage_2d_begin, FERRY_CALL_STAGE_2D_BEGIN,
-                     return ferry_stage_2d_begin(near, near_pitch, far, far_pitch, bytes, rows))
+                     FERRY_ROWS_IN(ferry_fetch_rows, near, near_pitch, far, far_pitch, bytes, rows);
+                     FERRY_END_BEGUN(FERRY_CALL_STAGE_2D_BEGIN))
 #undef ferry_stage_2d_begin
 #define ferry_stage_2d_begin(to, to_pitch, from, from_pitch, row_bytes, rows) \
     FERRY_CHECKED(stage_2d_begin, to, to_pitch, from, from_pitch, row_bytes, rows)
@@ -96,8 +103,8 @@ FERRY_INLINE ferry_ticket ferry_checked_stage_tile_begin(ferry_check_text file, 
         ferry_check_rule(&own, FERRY_FOUND_GROUP_SIZE, items, ferry_group_items());
     if (!ferry_check_call(&own, file))
         bytes = rows = 0;
-    return ferry_begin_rows(to, (uint32_t)to_pitch, from, from_pitch, (uint32_t)bytes,
-                            (uint32_t)rows);
+    FERRY_ROWS_IN(ferry_fetch_rows, to, to_pitch, from, from_pitch, bytes, rows);
+    FERRY_END_BEGUN(FERRY_CALL_STAGE_TILE_BEGIN);
 }
 #undef ferry_stage_tile_begin
 #define ferry_stage_tile_begin(to, to_pitch, from, from_pitch, row_bytes, rows, items)     \

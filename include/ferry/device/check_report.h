@@ -10,6 +10,7 @@ enum {
     FERRY_CHECK_LOCALS = 16,   /* local arguments and arrays of a kernel */
     FERRY_CHECK_ALLOCATIONS = 16384,
     FERRY_CHECK_FILE_BYTES = 256,
+    FERRY_CHECK_SITES = 32, /* lines of a kernel that begin a copy */
 };
 
 enum {
@@ -62,9 +63,22 @@ typedef struct ferry_check_range {
     uint64_t start, bytes;
 } ferry_check_range;
 
+/* A line that begins copies, and how many more tickets it has given than were waited for. */
+typedef struct ferry_check_site {
+    uint32_t line, call;
+    int32_t open_tickets;
+    char file[FERRY_CHECK_FILE_BYTES];
+} ferry_check_site;
+
+/* What the host reads after each launch. */
+typedef struct ferry_check_outcome {
+    ferry_check_finding first_finding;
+    ferry_check_site sites[FERRY_CHECK_SITES];
+} ferry_check_outcome;
+
 /* What the host writes before each launch. */
 typedef struct ferry_check_launch_facts {
-    ferry_check_finding first_finding;
+    ferry_check_outcome outcome;
     uint64_t group_count;
     uint32_t allocation_count; /* over FERRY_CHECK_ALLOCATIONS when they are not listed */
     uint32_t group_items, local_bytes, local_arg_count, local_arg_bytes[FERRY_CHECK_LOCALS];

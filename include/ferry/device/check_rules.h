@@ -33,11 +33,18 @@ FERRY_FUNC void ferry_check_rule(ferry_check_case *own, uint32_t kind, uint64_t 
     }
 }
 
+FERRY_FUNC void ferry_check_copy_name(FERRY_GLOBAL char *to, ferry_check_text file)
+{
+    FERRY_NO_UNROLL
+    for (uint32_t i = 0; i < FERRY_CHECK_FILE_BYTES - 1 && file[i]; i++)
+        to[i] = file[i];
+}
+
 /* The first item to get here has its say. */
 FERRY_FUNC void ferry_check_tell(const ferry_check_case *own, ferry_check_text file,
                                  uint64_t group_rank, uint32_t rank)
 {
-    FERRY_GLOBAL ferry_check_finding *finding = &FERRY_REPORT->launch.first_finding;
+    FERRY_GLOBAL ferry_check_finding *finding = &FERRY_REPORT->launch.outcome.first_finding;
     if (ferry_atomic_cas(&finding->kind, 0U, own->kind) != 0)
         return;
     FERRY_NO_UNROLL
@@ -47,9 +54,7 @@ FERRY_FUNC void ferry_check_tell(const ferry_check_case *own, ferry_check_text f
     finding->details[1] = own->details[1];
     finding->group_rank = group_rank;
     finding->item_rank = rank;
-    FERRY_NO_UNROLL
-    for (uint32_t i = 0; i < FERRY_CHECK_FILE_BYTES - 1 && file[i]; i++)
-        finding->file[i] = file[i];
+    ferry_check_copy_name(finding->file, file);
 }
 
 FERRY_INLINE uint64_t ferry_check_group_rank(void)
@@ -135,9 +140,16 @@ FERRY_OUT_OF_LINE void ferry_check_list_local(uint64_t group_rank, uint32_t rank
     group->local_arg_count += is_arg;
 }
 
-#define ferry_check_add_local(start, bytes, is_arg)                                                \
-    ferry_check_list_local(ferry_check_group_rank(), ferry_item_rank(), (uintptr_t)(start), bytes, \
-                           is_arg)
+/* PoCL crashes when a static array's address is folded into a function that is out of line. */
+FERRY_INLINE uint64_t ferry_check_address(ferry_local_const_bytes start)
+{
+    volatile uint64_t address = (uintptr_t)start;
+    return address;
+}
+
+#define ferry_check_add_local(start, bytes, is_arg)                     \
+    ferry_check_list_local(ferry_check_group_rank(), ferry_item_rank(), \
+                           ferry_check_address((ferry_local_const_bytes)(start)), bytes, is_arg)
 
 /* Before the first barrier of a check. A group with a place has its ranges judged once. */
 FERRY_OUT_OF_LINE void ferry_check_arrive(ferry_check_case *own, uint64_t group_rank, uint32_t rank)
@@ -184,6 +196,32 @@ FERRY_OUT_OF_LINE uint32_t ferry_check_failure(const ferry_check_case *own, uint
 {
     FERRY_GLOBAL const ferry_check_group *group = ferry_check_place(group_rank);
     return group ? group->has_failed : own->kind;
+}
+
+/* A ticket is the number of the site that counts it, from 1; or 0 if none does. */
+FERRY_OUT_OF_LINE uint32_t ferry_check_open_ticket(ferry_check_text file, uint32_t line,
+                                                   uint32_t call, uint64_t group_rank)
+{
+    FERRY_NO_UNROLL
+    for (uint32_t i = 0; i < FERRY_CHECK_SITES && ferry_check_place(group_rank); i++) {
+        FERRY_GLOBAL ferry_check_site *site = &FERRY_REPORT->launch.outcome.sites[i];
+        uint32_t owner = ferry_atomic_cas(&site->line, 0U, line);
+        if (owner == 0) {
+            site->call = call;
+            ferry_check_copy_name(site->file, file);
+        }
+        if (owner == 0 || owner == line) {
+            ferry_atomic_add(&site->open_tickets, 1);
+            return i + 1;
+        }
+    }
+    return 0;
+}
+
+FERRY_FUNC void ferry_check_close_ticket(uint32_t ticket)
+{
+    if (ticket - 1 < FERRY_CHECK_SITES)
+        ferry_atomic_sub(&FERRY_REPORT->launch.outcome.sites[ticket - 1].open_tickets, 1);
 }
 
 /* Whether the call may go ahead. Every item meets both barriers whatever it finds, so a finding

@@ -11,7 +11,8 @@
  *   ferry_combine_T(op, a, b), ferry_identity_T(op)
  *
  * Where FERRY_LANES is defined, each run of that many ranks moves in step, and can exchange values:
- *   ferry_lane_shuffle(word, lane), ferry_lane_shuffle_up(word, distance)
+ *   ferry_lane_shuffle(value, lane), ferry_lane_shuffle_up(value, distance)   of any T; an integer
+ *                                  of up to 32 bits comes back as a uint32_t
  *   ferry_lane_any(condition)
  *   ferry_lane_scan_T(op, value)   up to and with this lane */
 #ifndef FERRY_DEVICE_GROUP_H
@@ -131,6 +132,27 @@ FERRY_INLINE ferry_u32x4 ferry_lane_shift16(ferry_u32x4 vector, uint32_t bytes)
         return total;                                                                              \
     }
 
+#ifdef FERRY_FLUSHES_DENORMALS
+/* An integer in the same order as the floats, of which even a comparison takes some for 0. */
+FERRY_INLINE int32_t ferry_order_f32(float x)
+{
+    int32_t magnitude = (int32_t)(ferry_f32_bits(x) & INT32_MAX);
+    return ferry_f32_bits(x) >> 31 ? -magnitude : magnitude;
+}
+
+FERRY_INLINE float ferry_pick_f32(float a, float b, bool prefers_b)
+{
+    bool takes_b = isnan(a) || (prefers_b && !isnan(b));
+    return ferry_bits_f32(takes_b ? ferry_f32_bits(b) : ferry_f32_bits(a));
+}
+#define ferry_least_f32(a, b) ferry_pick_f32(a, b, ferry_order_f32(b) < ferry_order_f32(a))
+#define ferry_most_f32(a, b) ferry_pick_f32(a, b, ferry_order_f32(a) < ferry_order_f32(b))
+#else
+#define ferry_least_f32 fmin
+#define ferry_most_f32 fmax
+#endif
+
+#define FERRY_INFINITY ferry_bits_f32(0x7f800000U)
 #define FERRY_LOW_BITS_F32(bits) ferry_bits_f32((uint32_t)(bits))
 
 FERRY_DEFINE_GROUP_OPS(i32, int32_t, uint32_t, INT32_MIN, INT32_MAX, ferry_min, ferry_max,
@@ -141,11 +163,40 @@ FERRY_DEFINE_GROUP_OPS(i64, int64_t, uint64_t, INT64_MIN, INT64_MAX, ferry_min, 
                        (uint64_t), (int64_t))
 FERRY_DEFINE_GROUP_OPS(u64, uint64_t, uint64_t, 0, UINT64_MAX, ferry_min, ferry_max, (uint64_t),
                        (uint64_t))
-FERRY_DEFINE_GROUP_OPS(f32, float, float, -INFINITY, INFINITY, fminf, fmaxf, ferry_f32_bits,
-                       FERRY_LOW_BITS_F32)
+FERRY_DEFINE_GROUP_OPS(f32, float, float, -FERRY_INFINITY, FERRY_INFINITY, ferry_least_f32,
+                       ferry_most_f32, ferry_f32_bits, FERRY_LOW_BITS_F32)
 #ifdef FERRY_HAS_F64
-FERRY_DEFINE_GROUP_OPS(f64, double, double, -INFINITY, INFINITY, fmin, fmax, ferry_f64_bits,
-                       ferry_bits_f64)
+FERRY_DEFINE_GROUP_OPS(f64, double, double, -FERRY_INFINITY, FERRY_INFINITY, fmin, fmax,
+                       ferry_f64_bits, ferry_bits_f64)
 #endif
 
+#ifdef FERRY_LANES
+
+#define FERRY_DEFINE_SHUFFLE(name, type, result, to_bits, from_bits)               \
+    FERRY_OVERLOAD result name##_any(type value, uint32_t lane)                    \
+    {                                                                              \
+        uint64_t bits = to_bits(value), moved = name##_word((uint32_t)bits, lane); \
+        if (sizeof(type) == 8)                                                     \
+            moved |= (uint64_t)name##_word((uint32_t)(bits >> 32), lane) << 32;    \
+        return from_bits(moved);                                                   \
+    }
+#define FERRY_DEFINE_SHUFFLES(type, result, to_bits, from_bits)                \
+    FERRY_DEFINE_SHUFFLE(ferry_lane_shuffle, type, result, to_bits, from_bits) \
+    FERRY_DEFINE_SHUFFLE(ferry_lane_shuffle_up, type, result, to_bits, from_bits)
+#define ferry_lane_shuffle_word ferry_lane_shuffle
+#define ferry_lane_shuffle_up_word ferry_lane_shuffle_up
+FERRY_DEFINE_SHUFFLES(int32_t, uint32_t, (uint32_t), (uint32_t))
+FERRY_DEFINE_SHUFFLES(uint32_t, uint32_t, (uint32_t), (uint32_t))
+FERRY_DEFINE_SHUFFLES(int64_t, int64_t, (uint64_t), (int64_t))
+FERRY_DEFINE_SHUFFLES(uint64_t, uint64_t, (uint64_t), (uint64_t))
+FERRY_DEFINE_SHUFFLES(float, float, ferry_f32_bits, FERRY_LOW_BITS_F32)
+#ifdef FERRY_HAS_F64
+FERRY_DEFINE_SHUFFLES(double, double, ferry_f64_bits, ferry_bits_f64)
+#endif
+#undef ferry_lane_shuffle
+#undef ferry_lane_shuffle_up
+#define ferry_lane_shuffle ferry_lane_shuffle_any
+#define ferry_lane_shuffle_up ferry_lane_shuffle_up_any
+
+#endif
 #endif

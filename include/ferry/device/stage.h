@@ -57,36 +57,35 @@ FERRY_INLINE ferry_range_cut ferry_cut_range(uint32_t to_skew, uint32_t from_ske
     }
 
 /* Four loads before the first store, since the compiler may not reorder them itself. */
-#define FERRY_COPY_BATCHED(type, store, to, load_at, end)                \
-    {                                                                    \
-        uint32_t step = (uint32_t)sizeof(type) * ferry_group_items();    \
-        uint32_t at = (uint32_t)sizeof(type) * ferry_item_rank();        \
-        FERRY_NO_UNROLL                                                  \
-        for (; at + 3 * step < (end); at += 4 * step) {                  \
-            type a = load_at(at), b = load_at(at + step);                \
-            type c = load_at(at + 2 * step), d = load_at(at + 3 * step); \
-            store(type, (to) + at, a);                                   \
-            store(type, (to) + at + step, b);                            \
-            store(type, (to) + at + 2 * step, c);                        \
-            store(type, (to) + at + 3 * step, d);                        \
-        }                                                                \
-        FERRY_NO_UNROLL                                                  \
-        for (; at < (end); at += step)                                   \
-            store(type, (to) + at, load_at(at));                         \
+#define FERRY_COPY_BATCHED(type, store, to, load, from, end)                        \
+    {                                                                               \
+        uint32_t step = (uint32_t)sizeof(type) * ferry_group_items();               \
+        uint32_t at = (uint32_t)sizeof(type) * ferry_item_rank();                   \
+        FERRY_NO_UNROLL                                                             \
+        for (; at + 3 * step < (end); at += 4 * step) {                             \
+            type a = load(type, (from) + at), b = load(type, (from) + (at + step)); \
+            type c = load(type, (from) + (at + 2 * step)),                          \
+                 d = load(type, (from) + (at + 3 * step));                          \
+            store(type, (to) + at, a);                                              \
+            store(type, (to) + at + step, b);                                       \
+            store(type, (to) + at + 2 * step, c);                                   \
+            store(type, (to) + at + 3 * step, d);                                   \
+        }                                                                           \
+        FERRY_NO_UNROLL                                                             \
+        for (; at < (end); at += step)                                              \
+            store(type, (to) + at, load(type, (from) + at));                        \
     }
+#define FERRY_LOAD_UNALIGNED(type, from) ferry_load16_unaligned(from)
 
 /* Whole chunks to an aligned destination, through registers. */
 FERRY_INLINE void ferry_get_chunks(ferry_local_bytes to, ferry_global_const_bytes from,
                                    uint32_t chunks)
 {
-#define FERRY_ALIGNED_AT(at) ferry_load(ferry_u32x4, from + (at))
-#define FERRY_UNALIGNED_AT(at) ferry_load16_unaligned(from + (at))
     if (ferry_skew(from, 16) == 0)
-        FERRY_COPY_BATCHED(ferry_u32x4, ferry_store_local, to, FERRY_ALIGNED_AT, 16 * chunks)
+        FERRY_COPY_BATCHED(ferry_u32x4, ferry_store_local, to, ferry_load, from, 16 * chunks)
     else
-        FERRY_COPY_BATCHED(ferry_u32x4, ferry_store_local, to, FERRY_UNALIGNED_AT, 16 * chunks)
-#undef FERRY_ALIGNED_AT
-#undef FERRY_UNALIGNED_AT
+        FERRY_COPY_BATCHED(ferry_u32x4, ferry_store_local, to, FERRY_LOAD_UNALIGNED, from,
+                           16 * chunks)
 }
 
 /* The same as fetches or block reads, where the device has them and the source's alignment allows.

@@ -1,57 +1,54 @@
-/* What C's keywords and standard headers give, and a backend's compiler may lack.
+/* The macros of C's standard headers, with the values that 64-bit Linux gives them. A source has
+ * them all, whether or not it includes these headers:
  *
- *   NULL, offsetof, alignas, alignof, static_assert, HUGE_VALF
- *   The limits of <limits.h>, and those of <stdint.h> for the exact widths, with INT64_C and the
- * like PRId32, PRIu32, PRIx32, and the same for 64 bits M_E, M_LOG2E, M_LOG10E, M_LN2, M_LN10,
- * M_PI, M_PI_2, M_PI_4, M_1_PI, M_2_PI, M_2_SQRTPI, M_SQRT2 and M_SQRT1_2, with FERRY_HAS_F64 */
-#ifndef FERRY_DEVICE_STANDARD_H
-#define FERRY_DEVICE_STANDARD_H
+ *   <assert.h> <float.h> <inttypes.h> <limits.h> <math.h> <stdalign.h> <stdbool.h> <stddef.h>
+ *   <stdint.h> <stdio.h> <stdlib.h> <string.h> <tgmath.h>
+ *
+ * Those for long double and for files are left out. <ferry/device/library.h> has the headers' types
+ * and functions. Only the library's own preprocessor reads this file. */
 
-#ifndef NULL
-#define NULL 0
-#endif
+#define __STDC__ 1
+#define __STDC_HOSTED__ 0
+#define __STDC_VERSION__ 201112L
+#define FERRY_DEVICE_CODE 1
+#define FERRY_DEVICE_H
 
-#define INT8_MIN (-128)
-#define INT8_MAX 127
-#define UINT8_MAX 255
-#define INT16_MIN (-32768)
-#define INT16_MAX 32767
-#define UINT16_MAX 65535
-#define INT32_MIN (-2147483647 - 1)
-#define INT32_MAX 2147483647
-#define UINT32_MAX 4294967295U
-#define INT64_MIN (-9223372036854775807L - 1)
-#define INT64_MAX 9223372036854775807L
-#define UINT64_MAX 18446744073709551615UL
-#define INTPTR_MIN INT64_MIN
-#define INTPTR_MAX INT64_MAX
-#define UINTPTR_MAX UINT64_MAX
-#define PTRDIFF_MIN INT64_MIN
-#define PTRDIFF_MAX INT64_MAX
-#define SIZE_MAX UINT64_MAX
-#define INT8_C(x) x
-#define UINT8_C(x) x
-#define INT16_C(x) x
-#define UINT16_C(x) x
-#define INT32_C(x) x
-#define UINT32_C(x) x##U
-#define INT64_C(x) x##L
-#define UINT64_C(x) x##UL
-#define PRId32 "d"
-#define PRIu32 "u"
-#define PRIx32 "x"
-#define PRId64 "ld"
-#define PRIu64 "lu"
-#define PRIx64 "lx"
+/* The layer defines these later, and a source may test for them now. */
+#define FERRY_KERNEL FERRY_KERNEL
+#define FERRY_FUNC FERRY_FUNC
+#define FERRY_INLINE FERRY_INLINE
+#define FERRY_CONSTANT FERRY_CONSTANT
+#define FERRY_CONSTANT_PTR FERRY_CONSTANT_PTR
+#define FERRY_GLOBAL FERRY_GLOBAL
+#define FERRY_RESTRICT FERRY_RESTRICT
+#define FERRY_LOCAL_PTR FERRY_LOCAL_PTR
+#define FERRY_LOCAL_ARRAY FERRY_LOCAL_ARRAY
+#define FERRY_GROUP_LIMIT FERRY_GROUP_LIMIT
+#define FERRY_RESIDENT_GROUPS FERRY_RESIDENT_GROUPS
+#define FERRY_UNROLL FERRY_UNROLL
+#define FERRY_NO_UNROLL FERRY_NO_UNROLL
 
-/* OpenCL C has these. */
-#ifndef INT_MAX
+/* <assert.h>, <stdalign.h>, <stdbool.h> and <stddef.h> */
+#define static_assert _Static_assert
+#define alignas _Alignas
+#define alignof _Alignof
+#define __alignas_is_defined 1
+#define __alignof_is_defined 1
+#define bool _Bool
+#define true 1
+#define false 0
+#define __bool_true_false_are_defined 1
+#define NULL FERRY_NULL
+#define offsetof FERRY_OFFSET_OF
+
+/* <limits.h> */
 #define CHAR_BIT 8
+#define MB_LEN_MAX 16
+#define CHAR_MIN INT8_MIN
+#define CHAR_MAX INT8_MAX
 #define SCHAR_MIN INT8_MIN
 #define SCHAR_MAX INT8_MAX
 #define UCHAR_MAX UINT8_MAX
-#define CHAR_MIN ((char)-1 < 0 ? INT8_MIN : 0)
-#define CHAR_MAX ((char)-1 < 0 ? INT8_MAX : UINT8_MAX)
 #define SHRT_MIN INT16_MIN
 #define SHRT_MAX INT16_MAX
 #define USHRT_MAX UINT16_MAX
@@ -61,39 +58,203 @@
 #define LONG_MIN INT64_MIN
 #define LONG_MAX INT64_MAX
 #define ULONG_MAX UINT64_MAX
-#endif
-#ifndef LLONG_MAX
 #define LLONG_MIN INT64_MIN
 #define LLONG_MAX INT64_MAX
 #define ULLONG_MAX UINT64_MAX
-#endif
 
-#ifdef __cplusplus
-#define _Bool bool
-#define _Alignas alignas
-#define _Alignof alignof
-#define FERRY_OFFSET_OF(type, member) ((size_t)__INTADDR__(&((type *)0)->member))
+/* <stdint.h> */
+#define INT_LEAST8_MIN INT8_MIN
+#define INT_LEAST8_MAX INT8_MAX
+#define UINT_LEAST8_MAX UINT8_MAX
+#define INT_LEAST16_MIN INT16_MIN
+#define INT_LEAST16_MAX INT16_MAX
+#define UINT_LEAST16_MAX UINT16_MAX
+#define INT_LEAST32_MIN INT32_MIN
+#define INT_LEAST32_MAX INT32_MAX
+#define UINT_LEAST32_MAX UINT32_MAX
+#define INT_LEAST64_MIN INT64_MIN
+#define INT_LEAST64_MAX INT64_MAX
+#define UINT_LEAST64_MAX UINT64_MAX
+#define INT_FAST8_MIN INT8_MIN
+#define INT_FAST8_MAX INT8_MAX
+#define UINT_FAST8_MAX UINT8_MAX
+#define INT_FAST16_MIN INT64_MIN
+#define INT_FAST16_MAX INT64_MAX
+#define UINT_FAST16_MAX UINT64_MAX
+#define INT_FAST32_MIN INT64_MIN
+#define INT_FAST32_MAX INT64_MAX
+#define UINT_FAST32_MAX UINT64_MAX
+#define INT_FAST64_MIN INT64_MIN
+#define INT_FAST64_MAX INT64_MAX
+#define UINT_FAST64_MAX UINT64_MAX
+#define INTPTR_MIN INT64_MIN
+#define INTPTR_MAX INT64_MAX
+#define UINTPTR_MAX UINT64_MAX
+#define INTMAX_MIN INT64_MIN
+#define INTMAX_MAX INT64_MAX
+#define UINTMAX_MAX UINT64_MAX
+#define PTRDIFF_MIN INT64_MIN
+#define PTRDIFF_MAX INT64_MAX
+#define SIZE_MAX UINT64_MAX
+#define WCHAR_MIN INT32_MIN
+#define WCHAR_MAX INT32_MAX
+#define SIG_ATOMIC_MIN INT32_MIN
+#define SIG_ATOMIC_MAX INT32_MAX
+#define WINT_MIN 0U
+#define WINT_MAX UINT32_MAX
+#define INT8_C(x) x
+#define UINT8_C(x) x
+#define INT16_C(x) x
+#define UINT16_C(x) x
+#define INT32_C(x) x
+#define UINT32_C(x) x##U
+#define INT64_C(x) x##L
+#define UINT64_C(x) x##UL
+#define INTMAX_C(x) x##L
+#define UINTMAX_C(x) x##UL
+
+/* <inttypes.h> */
+#define PRId8 "d"
+#define PRIi8 "i"
+#define PRIo8 "o"
+#define PRIu8 "u"
+#define PRIx8 "x"
+#define PRIX8 "X"
+#define PRId16 "d"
+#define PRIi16 "i"
+#define PRIo16 "o"
+#define PRIu16 "u"
+#define PRIx16 "x"
+#define PRIX16 "X"
+#define PRId32 "d"
+#define PRIi32 "i"
+#define PRIo32 "o"
+#define PRIu32 "u"
+#define PRIx32 "x"
+#define PRIX32 "X"
+#define PRId64 "ld"
+#define PRIi64 "li"
+#define PRIo64 "lo"
+#define PRIu64 "lu"
+#define PRIx64 "lx"
+#define PRIX64 "lX"
+#define PRIdLEAST8 "d"
+#define PRIiLEAST8 "i"
+#define PRIoLEAST8 "o"
+#define PRIuLEAST8 "u"
+#define PRIxLEAST8 "x"
+#define PRIXLEAST8 "X"
+#define PRIdLEAST16 "d"
+#define PRIiLEAST16 "i"
+#define PRIoLEAST16 "o"
+#define PRIuLEAST16 "u"
+#define PRIxLEAST16 "x"
+#define PRIXLEAST16 "X"
+#define PRIdLEAST32 "d"
+#define PRIiLEAST32 "i"
+#define PRIoLEAST32 "o"
+#define PRIuLEAST32 "u"
+#define PRIxLEAST32 "x"
+#define PRIXLEAST32 "X"
+#define PRIdLEAST64 "ld"
+#define PRIiLEAST64 "li"
+#define PRIoLEAST64 "lo"
+#define PRIuLEAST64 "lu"
+#define PRIxLEAST64 "lx"
+#define PRIXLEAST64 "lX"
+#define PRIdFAST8 "d"
+#define PRIiFAST8 "i"
+#define PRIoFAST8 "o"
+#define PRIuFAST8 "u"
+#define PRIxFAST8 "x"
+#define PRIXFAST8 "X"
+#define PRIdFAST16 "ld"
+#define PRIiFAST16 "li"
+#define PRIoFAST16 "lo"
+#define PRIuFAST16 "lu"
+#define PRIxFAST16 "lx"
+#define PRIXFAST16 "lX"
+#define PRIdFAST32 "ld"
+#define PRIiFAST32 "li"
+#define PRIoFAST32 "lo"
+#define PRIuFAST32 "lu"
+#define PRIxFAST32 "lx"
+#define PRIXFAST32 "lX"
+#define PRIdFAST64 "ld"
+#define PRIiFAST64 "li"
+#define PRIoFAST64 "lo"
+#define PRIuFAST64 "lu"
+#define PRIxFAST64 "lx"
+#define PRIXFAST64 "lX"
+#define PRIdMAX "ld"
+#define PRIiMAX "li"
+#define PRIoMAX "lo"
+#define PRIuMAX "lu"
+#define PRIxMAX "lx"
+#define PRIXMAX "lX"
+#define PRIdPTR "ld"
+#define PRIiPTR "li"
+#define PRIoPTR "lo"
+#define PRIuPTR "lu"
+#define PRIxPTR "lx"
+#define PRIXPTR "lX"
+
+/* <float.h> */
+#define FLT_RADIX 2
+#define FLT_ROUNDS 1
+#define FLT_EVAL_METHOD 0
+#define DECIMAL_DIG 21
+#define FLT_MANT_DIG 24
+#define FLT_DIG 6
+#define FLT_DECIMAL_DIG 9
+#ifdef FERRY_FLUSHES_DENORMALS
+#define FLT_HAS_SUBNORM 0
 #else
-#define static_assert _Static_assert
-#define alignas _Alignas
-#define alignof _Alignof
-#define FERRY_OFFSET_OF __builtin_offsetof
+#define FLT_HAS_SUBNORM 1
 #endif
-#ifndef offsetof
-#define offsetof FERRY_OFFSET_OF
-#endif
+#define FLT_MIN_EXP (-125)
+#define FLT_MAX_EXP 128
+#define FLT_MIN_10_EXP (-37)
+#define FLT_MAX_10_EXP 38
+#define FLT_MAX 0x1.fffffep127F
+#define FLT_MIN 0x1p-126F
+#define FLT_TRUE_MIN 0x1p-149F
+#define FLT_EPSILON 0x1p-23F
+#define DBL_MANT_DIG 53
+#define DBL_DIG 15
+#define DBL_DECIMAL_DIG 17
+#define DBL_HAS_SUBNORM 1
+#define DBL_MIN_EXP (-1021)
+#define DBL_MAX_EXP 1024
+#define DBL_MIN_10_EXP (-307)
+#define DBL_MAX_10_EXP 308
+#define DBL_MAX 0x1.fffffffffffffp1023
+#define DBL_MIN 0x1p-1022
+#define DBL_TRUE_MIN 0x1p-1074
+#define DBL_EPSILON 0x1p-52
 
-#ifndef HUGE_VALF
+/* <math.h> */
+#define INFINITY (1.0F / 0.0F)
+#define NAN (0.0F / 0.0F)
 #define HUGE_VALF INFINITY
-#endif
-
-/* OpenCL C has these, and has the doubles only with FERRY_HAS_F64. */
-#ifndef M_E_F
+#define HUGE_VAL ((double)INFINITY)
+#define FP_NAN 0
+#define FP_INFINITE 1
+#define FP_ZERO 2
+#define FP_SUBNORMAL 3
+#define FP_NORMAL 4
+#define FP_ILOGB0 INT32_MIN
+#define FP_ILOGBNAN INT32_MIN
+#define MATH_ERRNO 1
+#define MATH_ERREXCEPT 2
+#define math_errhandling 0
 #define M_E 2.7182818284590452354
 #define M_LOG2E 1.4426950408889634074
 #define M_LOG10E 0.43429448190325182765
 #define M_LN2 0.69314718055994530942
 #define M_LN10 2.30258509299404568402
+#define M_PI 3.14159265358979323846
+#define M_PI_F 3.14159265358979323846F
 #define M_PI_2 1.57079632679489661923
 #define M_PI_4 0.78539816339744830962
 #define M_1_PI 0.31830988618379067154
@@ -101,6 +262,3 @@
 #define M_2_SQRTPI 1.12837916709551257390
 #define M_SQRT2 1.41421356237309504880
 #define M_SQRT1_2 0.70710678118654752440
-#endif
-
-#endif

@@ -28,6 +28,7 @@ typedef struct ferry_kernel_list { /* made by the library; grows at its end */
     size_t struct_bytes;
     const ferry_kernel_info *const *kernels; /* max_group_items and required_group are 0 */
     size_t kernel_count;
+    const char *log; /* the compiler's warnings, or "" */
 } ferry_kernel_list;
 
 /* Compiles portable source only to check it, and lists its kernels. It blocks, and uses no cache.
@@ -36,7 +37,8 @@ typedef struct ferry_kernel_list { /* made by the library; grows at its end */
  *
  * An unknown or disabled backend, or a missing plugin or compiler, is FERRY_ERR_UNAVAILABLE.
  * Another format, or a plugin that takes no portable source, is FERRY_ERR_UNSUPPORTED. Code that
- * does not build is FERRY_ERR_COMPILE. The caller destroys the list. */
+ * does not build is FERRY_ERR_COMPILE, as are tables too large for some devices. The caller
+ * destroys the list. */
 FERRY_API ferry_status ferry_backend_compile(const char *backend, const ferry_program_desc *desc,
                                              ferry_kernel_list **out);
 

@@ -32,6 +32,7 @@ typedef struct ferry_device_info { /* owned by the library; grows at its end */
     size_t pointer_align; /* a pointer argument's offset in its allocation is a multiple of it */
     size_t max_image_size[3]; /* width, height and layers */
     uint32_t formats;         /* bit (1 << f) is set for each ferry_format f that it takes */
+    size_t max_items[3];      /* items of a launch along each axis, rounded up to whole groups */
 } ferry_device_info;
 
 /* Opens the first device that the selector finds. A selector is a comma-separated list of

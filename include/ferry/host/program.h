@@ -8,6 +8,11 @@ FERRY_BEGIN_DECLS
 
 /* Past these, ferry_program_create gives FERRY_ERR_LIMIT. */
 #define FERRY_MAX_SOURCE_BYTES ((size_t)16 << 20) /* source, headers and defines together */
+/* All the text that preprocessing reads and makes: a header each time that it is included, and a
+ * macro's arguments and replacement each time that it is used. */
+#define FERRY_MAX_EXPANDED_BYTES ((size_t)32 << 20)
+#define FERRY_MAX_INCLUDE_DEPTH 200
+#define FERRY_MAX_NESTING 256 /* of brackets, and of macros in macros' arguments */
 #define FERRY_MAX_BINARY_BYTES ((size_t)1 << 30)
 #define FERRY_MAX_HEADERS 1024
 #define FERRY_MAX_DEFINES 1024
@@ -36,15 +41,19 @@ typedef struct ferry_program_desc {
     size_t define_count;
     const ferry_header *headers; /* what #include "name" finds; source formats only */
     size_t header_count;
-    uint64_t reserved[8];
+    const char *path; /* in place of `code`: a file. #include also finds the files beside it */
+    uint64_t reserved[7];
 } ferry_program_desc;
 
 /* Builds or loads the code, and blocks until that is done. Text is UTF-8, with or without a
  * byte-order mark, with any line ending. A format that is not in the device's `formats` is
  * FERRY_ERR_UNSUPPORTED, a missing compiler FERRY_ERR_UNAVAILABLE, and code that does not build
- * FERRY_ERR_COMPILE. */
+ * FERRY_ERR_COMPILE. A file that cannot be read is FERRY_ERR_INVALID. */
 FERRY_API ferry_status ferry_program_create(ferry_device *device, const ferry_program_desc *desc,
                                             ferry_program **out);
+
+/* The compiler's warnings, or "". The program owns the text. */
+FERRY_API const char *ferry_program_log(const ferry_program *program);
 
 /* Kernel handles die with their program; launches already queued survive it. */
 FERRY_API void ferry_program_destroy(ferry_program *program);

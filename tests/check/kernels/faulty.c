@@ -44,3 +44,12 @@ FERRY_KERNEL void follow(FERRY_GLOBAL const uint64_t *address, uint32_t callers)
         out[ferry_global_id(0)] = ferry_local_ptr(uint32_t, space)[ferry_item_rank()]; \
     }
 DEFINE_READER(unwritten)
+
+FERRY_KERNEL void wait_for(FERRY_GLOBAL const uint8_t *in, uint32_t waits, ferry_local_arg space)
+{
+    ferry_local_bytes tile = ferry_local_ptr(uint8_t, space);
+    ferry_stage_wait(ferry_stage_begin(tile, in, 16));
+    ferry_ticket ticket = ferry_stage_2d_begin(tile + 16, 16, in, 16, 16, 1); /* at: unwaited */
+    for (uint32_t i = 0; i < waits; i++)
+        ferry_stage_wait(ticket);
+}

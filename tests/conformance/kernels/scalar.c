@@ -7,8 +7,7 @@ FERRY_KERNEL FERRY_GROUP_LIMIT(64) void words(FERRY_GLOBAL uint32_t *FERRY_RESTR
                                               FERRY_GLOBAL const uint32_t *FERRY_RESTRICT in)
 {
     uint32_t a = in[3 * ferry_global_id(0)], b = in[3 * ferry_global_id(0) + 1];
-    uint32_t c = in[3 * ferry_global_id(0) + 2], divisor = (c >> 16 >> c % 16) + 1;
-    uint32_t largest = INT32_MAX / divisor;
+    uint32_t c = in[3 * ferry_global_id(0) + 2], divisor = ferry_max(c >> c % 32, 1U);
     out += WORD_RESULTS * ferry_global_id(0);
     out[0] = ferry_popcount(a);
     out[1] = ferry_clz(a);
@@ -17,8 +16,8 @@ FERRY_KERNEL FERRY_GROUP_LIMIT(64) void words(FERRY_GLOBAL uint32_t *FERRY_RESTR
     out[4] = ferry_min(a, b);
     out[5] = (uint32_t)ferry_max((int32_t)a, (int32_t)b);
     out[6] = ferry_clamp(a, b / 4, b / 2);
-    out[7] = ferry_divide(b % largest, ferry_make_divisor(divisor));
-    out[8] = ferry_divide(largest, ferry_make_divisor(divisor));
+    out[7] = ferry_divide(b, ferry_make_divisor(divisor));
+    out[8] = ferry_divide(UINT32_MAX / divisor * divisor - b % 2, ferry_make_divisor(divisor));
     out[9] = ferry_f32_bits(-ferry_bits_f32(b >> 3 | 1U << 29));
     out[10] = primes[a % 4];
     for (uint32_t border = FERRY_BORDER_ZERO; border <= FERRY_BORDER_WRAP; border++)

@@ -64,7 +64,10 @@ enum { WORD_RESULTS = 14, VECTOR_CASES = 17 * 17, CELL_LIMIT = 40 };
     X(sin, (x)) X(cos, (x)) X(tan, (x)) X(asin, (x)) X(acos, (x)) X(atan, (w)) \
     X(atan2, (x, w)) X(sinh, (x)) X(cosh, (x)) X(tanh, (x)) X(erf, (x)) X(fabs, (w)) \
     X(floor, (w)) X(ceil, (w)) X(trunc, (w)) X(round, (w)) X(rint, (w)) X(fmod, (w, x)) \
-    X(fmin, (x, y)) X(fmax, (x, y)) X(fma, (x, y, w)) X(copysign, (x, w)) X(ldexp, (x, 5))
+    X(fmin, (x, y)) X(fmax, (x, y)) X(fma, (x, y, w)) X(copysign, (x, w)) X(ldexp, (x, 5)) \
+    X(acosh, (x + 2)) X(asinh, (w)) X(atanh, (x)) X(erfc, (x)) X(exp10, (x)) X(tgamma, (x)) \
+    X(lgamma, (x + 4)) X(logb, (x)) X(nearbyint, (w)) X(remainder, (w, x)) X(fdim, (w, x)) \
+    X(scalbn, (x, -3)) X(sinpi, (x / 2)) X(cospi, (x / 4))
 /* clang-format on */
 
 FERRY_FUNC uint32_t scramble(uint32_t word)

@@ -23,9 +23,16 @@ static ferry_status compile(ferry_plugin_device *device, const ferry_plugin_sour
                             ferry_binary *binary)
 {
     ENTER(device);
-    if (source->wants_kernels && strstr(source->text, "#error"))
-        return host->fail(FERRY_ERR_COMPILE, "%s has an #error.", source->name);
-    ferry_status status = host->binary_set_code(binary, source->text, strlen(source->text));
+    /* The code is the source, less the layer, whose last line is the last of all to end an #if. */
+    const char *code = source->text;
+    for (const char *end;
+         source->format == FERRY_FORMAT_PORTABLE && (end = strstr(code, "\n#endif"));)
+        code = end + strlen("\n#endif");
+    if (source->wants_kernels && strstr(code, "faulty"))
+        return host->fail(FERRY_ERR_COMPILE, "%s is faulty.", source->name);
+    ferry_status status = host->binary_set_code(binary, code, strlen(code));
+    if (status == FERRY_OK && strstr(code, "doubtful"))
+        status = host->binary_set_log(binary, "warning: it is doubtful", SIZE_MAX);
     for (size_t i = 0; source->wants_kernels && kernels[i].name && status == FERRY_OK; i++)
         status = host->binary_add_kernel(binary, kernels[i].name, kernels[i].name, &kernels[i]);
     return status;

@@ -119,6 +119,10 @@ static ze_result_t set_argument(ze_kernel_handle_t handle, uint32_t index, size_
                     : bytes == value_bytes(param) && (value || param.kind == FERRY_PARAM_PTR);
     if (!fits)
         violate("argument", "%zu bytes at %p do not suit parameter %u", bytes, value, index);
+    if (param.kind == FERRY_PARAM_PTR && value && memcmp(value, &(void *){NULL}, bytes) == 0)
+        violate("argument",
+                "some drivers keep parameter %u's last allocation, unless the value itself is NULL",
+                index);
     argument *arg = &found->next.args[index];
     arg->kind = param.kind;
     arg->bytes = (uint32_t)bytes;

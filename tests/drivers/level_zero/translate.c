@@ -42,13 +42,25 @@ static bool translate_file(const char *path, bool needs_builtins)
     return run_tool(translate) && (!needs_builtins || run_tool(link));
 }
 
-static bool translate(const void *code, size_t size, bool needs_builtins, const char *path)
+/* PoCL misplaces an over-aligned struct that a kernel takes by value, unless that is inlined. */
+static void mark_inline(uint32_t *words, size_t count)
+{
+    enum { HEADER_WORDS = 5, OP_FUNCTION = 54, INLINE = 1, DONT_INLINE = 2 };
+    for (size_t at = HEADER_WORDS; at + 3 < count && words[at] >> 16; at += words[at] >> 16)
+        if ((words[at] & 0xffff) == OP_FUNCTION && !(words[at + 3] & DONT_INLINE))
+            words[at + 3] |= INLINE;
+}
+
+static bool translate(const void *given, size_t size, bool needs_builtins, const char *path)
 {
     char scratch[] = BITCODE_CACHE "/new-XXXXXX";
+    uint32_t *code = memcpy(must_allocate(size), given, size);
+    mark_inline(code, size / sizeof *code);
     mkdir(BITCODE_CACHE, 0777);
     int file = mkostemp(scratch, O_CLOEXEC);
     if (file < 0 || write(file, code, size) != (ssize_t)size || close(file) != 0)
         violate("driver", "cannot write to %s", BITCODE_CACHE);
+    free(code);
     bool translated = translate_file(scratch, needs_builtins) && rename(scratch, path) == 0;
     if (!translated)
         unlink(scratch);

@@ -1,6 +1,7 @@
 #include <string.h>
 
-#include "error.h"
+#include "../../error.h"
+#include "../../text.h"
 #include "source.h"
 
 static const char identifier[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
@@ -14,7 +15,9 @@ const char *ferry_format_name(ferry_format format)
 
 const char *ferry_program_desc_name(const ferry_program_desc *desc)
 {
-    return desc->name && *desc->name ? desc->name : "source";
+    if (desc->name && *desc->name)
+        return desc->name;
+    return desc->path ? desc->path : "source";
 }
 
 /* Counts a text against the limit without reading far past it. */
@@ -64,7 +67,6 @@ static ferry_status check_define(const char *define, size_t index)
     return FERRY_OK;
 }
 
-/* Some compilers write each header to a file of that name. */
 static bool is_plain_relative_path(const char *name)
 {
     for (const char *at = name; *at; at++)
@@ -111,14 +113,7 @@ static ferry_status measure_text(const ferry_program_desc *desc, size_t limit, s
                           ferry_program_desc_name(desc), limit);
     while (*bytes > 0 && text[*bytes - 1] == '\0')
         --*bytes;
-    bool is_utf16 =
-        *bytes >= 2 && (memcmp(text, "\xff\xfe", 2) == 0 || memcmp(text, "\xfe\xff", 2) == 0);
-    if (is_utf16 || memchr(text, '\0', *bytes))
-        return ferry_fail(FERRY_ERR_INVALID,
-                          "%s has NUL bytes, so it is UTF-16 or not text at all. Save it as UTF-8, "
-                          "or give its format.",
-                          ferry_program_desc_name(desc));
-    return FERRY_OK;
+    return ferry_text_check(ferry_program_desc_name(desc), text, *bytes);
 }
 
 static ferry_status measure_code(const ferry_program_desc *desc, size_t *bytes)
@@ -139,12 +134,15 @@ static ferry_status measure_code(const ferry_program_desc *desc, size_t *bytes)
 
 ferry_status ferry_program_desc_check(const ferry_program_desc *desc, size_t *code_bytes)
 {
-    if (!desc->code)
-        return ferry_fail(FERRY_ERR_INVALID, "the program's code is NULL.");
+    if (!desc->code == !desc->path || (desc->path && desc->code_bytes))
+        return ferry_fail(FERRY_ERR_INVALID, "the program has %s. Give one of them.",
+                          desc->path ? "both code and a path" : "NULL for its code and its path");
     if (!ferry_format_name(desc->format))
         return ferry_fail(FERRY_ERR_INVALID, "%u is not a format (ferry_format).",
                           (unsigned)desc->format);
-    FERRY_TRY(measure_code(desc, code_bytes));
+    *code_bytes = 0;
+    if (desc->code)
+        FERRY_TRY(measure_code(desc, code_bytes));
     FERRY_TRY(check_list("defines", (const void *)desc->defines, desc->define_count,
                          FERRY_MAX_DEFINES, desc->format));
     FERRY_TRY(

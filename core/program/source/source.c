@@ -1,0 +1,193 @@
+#include "source.h"
+
+#include <stdlib.h>
+
+#include "../../embedded.h"
+#include "../../error.h"
+#include "../../print.h"
+#include "diagnostics.h"
+#include "flat.h"
+#include "rules.h"
+#include "splice.h"
+
+/* What a source may test with #if. <ferry/native.h> tells the layer the same. */
+static void describe_target(const ferry_source_options *options, char *text, size_t capacity)
+{
+    const ferry_device_info *info = options->info;
+    const ferry_plugin_traits *traits = options->traits;
+    const struct {
+        const char *name;
+        size_t value;
+    } macros[] = {
+        {"FERRY_HAS_F64", info->has_f64},
+        {"FERRY_HAS_I64_ATOMICS", info->has_i64_atomics},
+        {"FERRY_HAS_IMAGES", info->has_images},
+        {"FERRY_HAS_BULK_COPY", info->has_bulk_copy},
+        {"FERRY_LANES", traits->lanes_exchange ? info->lanes : 0},
+        {"FERRY_HAS_GROUP_SIGNALS", traits->groups_may_wait},
+        {"FERRY_ARGS_ARE_CONSTANTS", traits->args_are_constants},
+        {"FERRY_ARGS_ARE_REGISTERS", traits->args_are_registers},
+        {"FERRY_FLUSHES_DENORMALS", traits->flushes_denormals},
+    };
+    size_t length = 0;
+    *text = '\0';
+    for (size_t i = 0; i < FERRY_COUNT(macros); i++)
+        if (macros[i].value)
+            length += (size_t)snprintf(text + length, capacity - length, "#define %s %zu\n",
+                                       macros[i].name, macros[i].value);
+}
+
+static void write_outline(ferry_source *source, const ferry_source_options *options,
+                          ferry_outline *outline, FILE *out)
+{
+    ferry_unit *unit = &source->unit;
+    if (ferry_word_find(unit, FERRY_TOKEN_NAME, "printf", strlen("printf")))
+        ferry_print_expect();
+    fputs("#define FERRY_DEVICE_CODE 1\n", out);
+    fputs(options->traits->flushes_denormals ? "#define FERRY_FLUSHES_DENORMALS 1\n" : "", out);
+    source->is_cacheable =
+        !options->instrument || !options->instrument(options->context, outline, out);
+    ferry_rules_respell(outline);
+    ferry_splice(unit, (ferry_file *[]){ferry_file_find(unit, unit->main, "ferry/device.h", false)},
+                 1, out);
+    ferry_flat_write(outline, out);
+    if (options->wants_kernels && unit->status == FERRY_OK)
+        ferry_flat_write_limits(outline, out);
+    if (options->is_for_any_device && unit->status == FERRY_OK)
+        ferry_flat_write_table_rule(outline, out);
+}
+
+static void write_portable(ferry_source *source, const ferry_source_options *options, FILE *out)
+{
+    ferry_unit *unit = &source->unit;
+    char target[512];
+    ferry_outline outline;
+    describe_target(options, target, sizeof target);
+    ferry_files_add_library(unit, ferry_device_headers);
+    ferry_files_add_library(unit, options->plugin->native_headers);
+    ferry_outline_read(unit, target, &outline);
+    if (unit->status == FERRY_OK)
+        ferry_rules_check(&outline);
+    if (unit->status == FERRY_OK)
+        write_outline(source, options, &outline, out);
+    ferry_outline_release(&outline);
+}
+
+/* Defines are text rather than compiler options, so that no value can become an option. */
+static void write_native(ferry_source *source, FILE *out)
+{
+    ferry_unit *unit = &source->unit;
+    source->is_cacheable =
+        ferry_splice(unit, (ferry_file *[]){ferry_file_of_defines(unit), unit->main}, 2, out);
+    if (ferry_word_find(unit, FERRY_TOKEN_NAME, "printf", strlen("printf")))
+        ferry_print_expect();
+}
+
+/* Closes a stream of open_memstream, and tells whether `*text` has all that was written. */
+static bool close_text(FILE *out, char *const *text)
+{
+    bool has_failed = !out || ferror(out);
+    return (!out || fclose(out) == 0) && !has_failed && *text;
+}
+
+ferry_status ferry_source_prepare(const ferry_program_desc *desc, size_t code_bytes,
+                                  const ferry_source_options *options, ferry_source *source)
+{
+    *source = (ferry_source){.view = {.format = desc->format,
+                                      .name = ferry_program_desc_name(desc),
+                                      .headers = options->plugin->native_headers,
+                                      .wants_kernels = options->wants_kernels}};
+    while (source->view.headers && source->view.headers[source->view.header_count].name)
+        source->view.header_count++;
+    ferry_unit *unit = &source->unit;
+    FERRY_TRY(ferry_unit_open(unit, desc, source->view.name));
+    ferry_files_open(unit, code_bytes);
+    FERRY_TRY(unit->status);
+    size_t bytes;
+    FILE *out = open_memstream(&source->text, &bytes);
+    if (out && desc->format == FERRY_FORMAT_PORTABLE)
+        write_portable(source, options, out);
+    else if (out)
+        write_native(source, out);
+    if (!close_text(out, &source->text))
+        ferry_unit_fail_no_memory(unit);
+    source->view.text = source->text;
+    return unit->status;
+}
+
+void ferry_source_release(ferry_source *source)
+{
+    ferry_unit_close(&source->unit);
+    free(source->text);
+}
+
+/* For the caller to free; NULL when out of memory. */
+static char *in_users_terms(const ferry_source *source, const char *first, const char *log)
+{
+    char *text = NULL;
+    size_t bytes;
+    FILE *out = open_memstream(&text, &bytes);
+    if (out) {
+        ferry_diagnostics_write(&source->unit, first, out);
+        if (source->view.format == FERRY_FORMAT_PORTABLE)
+            ferry_diagnostics_write(&source->unit, log, out);
+        else
+            fputs(log, out);
+    }
+    if (close_text(out, &text))
+        return text;
+    free(text);
+    return NULL;
+}
+
+ferry_status ferry_source_explain(const ferry_source *source, ferry_status status)
+{
+    if (status != FERRY_ERR_COMPILE && status != FERRY_ERR_LIMIT)
+        return status;
+    char *message = in_users_terms(source, "", ferry_last_error());
+    size_t length = message ? strlen(message) : 0;
+    while (length > 0 && message[length - 1] == '\n')
+        length--;
+    if (message)
+        ferry_set_error(status, "%.*s", (int)length, message);
+    free(message);
+    return status;
+}
+
+static void take_limit(ferry_binary *binary, const ferry_signature *probe)
+{
+    uint32_t high = probe->params[0].bytes, low = probe->params[1].bytes;
+    for (size_t i = 0; high > 0 && low > 0 && i < binary->kernel_count; i++)
+        if (strcmp(binary->kernels[i].name, probe->name + strlen(FERRY_LIMIT_PREFIX)) == 0)
+            binary->kernels[i].group_limit = (high - 1) * FERRY_LIMIT_RADIX + low - 1;
+}
+
+static void interpret_kernels(ferry_binary *binary)
+{
+    for (size_t i = 0; i < binary->kernel_count; i++) {
+        char *name = binary->kernels[i].name;
+        size_t prefix = ferry_prefix_length(name);
+        memmove(name, name + prefix, strlen(name + prefix) + 1);
+    }
+    for (size_t i = binary->kernel_count; i-- > 0;) {
+        if (strncmp(binary->kernels[i].name, FERRY_LIMIT_PREFIX, strlen(FERRY_LIMIT_PREFIX)) == 0) {
+            take_limit(binary, &binary->kernels[i]);
+            ferry_binary_remove_kernel(binary, i);
+        }
+    }
+}
+
+ferry_status ferry_source_interpret(ferry_source *source, ferry_binary *binary)
+{
+    ferry_unit *unit = &source->unit;
+    char *log = fflush(unit->warnings) == 0 && unit->warning_text
+                    ? in_users_terms(source, unit->warning_text, binary->log ? binary->log : "")
+                    : NULL;
+    if (!log)
+        return ferry_fail_no_memory();
+    free(binary->log);
+    binary->log = log;
+    if (source->view.format == FERRY_FORMAT_PORTABLE)
+        interpret_kernels(binary);
+    return FERRY_OK;
+}

@@ -1,0 +1,71 @@
+/* rocm-builds ARCHITECTURE VARIANTS FILE... has AMD's compiler build each listed variant whose name
+ * holds VARIANTS, which must spill no vector register, and each file, which must draw no warning.
+ */
+#include <err.h>
+#include <ferry/ferry.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "device.h"
+#include "rocm_offline.h"
+
+extern const ferry_prebuilt listed_variants[];
+
+static bool builds_variant(ferry_device *device, const char *variant)
+{
+    ferry_kernel *kernel;
+    if (ferry_builtin_get(device, &kernel, "%s", variant) != FERRY_OK)
+        warnx("%s: %s", variant, ferry_last_error());
+    else if (rocm_spills > 0)
+        warnx("%s spills %u registers", variant, rocm_spills);
+    return kernel && rocm_spills == 0;
+}
+
+static bool builds_file(ferry_device *device, const char *path)
+{
+    ferry_program *program;
+    ferry_status status =
+        ferry_program_create(device, &(ferry_program_desc){.path = path}, &program);
+    const char *complaint = status == FERRY_OK ? ferry_program_log(program) : ferry_last_error();
+    bool is_clean = *complaint == '\0';
+    fputs(complaint, stderr);
+    ferry_program_destroy(program);
+    return is_clean;
+}
+
+static bool names_its_limits(ferry_device *device)
+{
+    ferry_program_desc hungry = {
+        .code = "FERRY_KERNEL void k(FERRY_GLOBAL int *x) { FERRY_LOCAL_ARRAY(int, a, 99999);"
+                "a[*x] = 1; ferry_barrier(); *x = a[3]; }"};
+    bool is_right =
+        ferry_program_create(device, &hungry, &(ferry_program *){NULL}) == FERRY_ERR_LIMIT &&
+        device->info->max_items[0] == UINT32_MAX;
+    if (!is_right)
+        warnx("a limit is wrong: %s", ferry_last_error());
+    return is_right;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 4)
+        errx(EXIT_FAILURE, "name an architecture, the variants and a file");
+    rocm_architecture = argv[1];
+    ferry_device *device;
+    if (ferry_device_open("opencl", &device) != FERRY_OK)
+        errx(EXIT_FAILURE, "%s", ferry_last_error());
+    size_t variants = 0, failed = !names_its_limits(device);
+    for (const ferry_prebuilt *each = listed_variants; each->key; each++) {
+        if (strstr(each->key, argv[2])) {
+            variants++;
+            failed += !builds_variant(device, strchr(each->key, ' ') + 1);
+        }
+    }
+    for (int i = 3; i < argc; i++)
+        failed += !builds_file(device, argv[i]);
+    printf("%s: %zu variants and %d files; %zu failed\n", device->info->name, variants, argc - 3,
+           failed);
+    ferry_device_close(device);
+    return variants > 0 && failed == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}

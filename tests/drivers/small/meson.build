@@ -1,0 +1,24 @@
+if 'opencl' not in plugin_recipes
+  subdir_done()
+endif
+
+small_plugin = shared_module(
+  'ferry_small',
+  'plugin.c',
+  c_args: '-DOPENCL_PLUGIN="@0@"'.format(meson.project_build_root() / 'libferry_opencl.so'),
+  include_directories: ferry_include,
+  dependencies: dl_dep,
+)
+small_config = configure_file(input: 'plugins.conf', output: 'plugins.conf', copy: true)
+test(
+  'small-gpu',
+  conformance,
+  args: ['--backend', 'opencl', '--level', 'small', staging_filters, 'copies/', 'kernel_group/'],
+  env: {
+    'FERRY_PLUGINS_CONF': meson.current_build_dir() / 'plugins.conf',
+    'POCL_WORK_GROUP_SPECIALIZATION': '0',
+  },
+  depends: [small_plugin, plugins],
+  suite: ['opencl', 'slow'],
+  timeout: 600,
+)
