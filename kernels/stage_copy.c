@@ -58,5 +58,7 @@ FERRY_KERNEL void FERRY_GROUP_LIMIT(1024)
         ferry_local_bytes tile =
             ferry_local_ptr(uint8_t, space) + (ferry_skew(from, 16) & p.skew_mask);
         copy_tile(RANGE(dst) + begin, tile, from, (uint32_t)(end - begin));
+        if (!STAGE_COPY_TAKES_TURNS(METHOD))
+            break;
     }
 }

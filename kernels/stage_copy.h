@@ -4,6 +4,10 @@
 
 #include <ferry/device.h>
 
+/* Whether a group may take several tiles. PoCL 5.0's compiler crashes on the scalar and the
+ * asynchronous method in a loop. */
+#define STAGE_COPY_TAKES_TURNS(method) ((method) != 1 && (method) != 3)
+
 typedef struct stage_copy_params {
     uint64_t bytes;
     uint64_t group_bytes; /* whole tiles */

@@ -119,6 +119,7 @@ static void read_amd(physical_device *device)
     device->info.lanes = number(device->id, CL_DEVICE_WAVEFRONT_WIDTH_AMD);
     for (size_t axis = 0; axis < 3; axis++)
         device->info.max_items[axis] = UINT32_MAX;
+    device->traits.args_are_registers = true;
 }
 
 static void read_capabilities(physical_device *device, unsigned version, const char *extensions)
@@ -190,15 +191,12 @@ static void add_device(cl_platform_id platform, cl_device_id id)
     free(extensions);
 }
 
-/* Faults of PoCL's compiler that only its own variables avoid. PoCL 5 crashes on some loops before
- * a barrier. PoCL 7 runs the first item twice in some kernels, once it specialises them for groups
- * that are one item wide. */
+/* PoCL 7 runs the first item twice in some kernels, once it specialises them for groups that are
+ * one item wide. Only this variable keeps it from that; PoCL sets others itself when it starts. */
 static void steer_pocl(cl_platform_id platform)
 {
     char version[512] = "";
     clGetPlatformInfo(platform, CL_PLATFORM_VERSION, sizeof version - 1, version, NULL);
-    if (strstr(version, "PoCL 5."))
-        setenv("POCL_WORK_GROUP_METHOD", "cbs", 1);
     if (strstr(version, "PoCL 7."))
         setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 1);
 }

@@ -53,7 +53,9 @@ static ferry_status run(ferry_queue *queue, const ferry_stage_copy_desc *desc, f
     const ferry_copy_tuning *tuning =
         queue->device->builtins.tuned_for_cpu ? &for_cpu : &ferry_gpu_tuning.copy;
     size_t room = ferry_builtin_local_room(launch.kernel);
-    size_t tile = desc->tile_bytes ? desc->tile_bytes : ferry_min(tuning->tile_bytes, room);
+    bool takes_turns = STAGE_COPY_TAKES_TURNS(desc->method);
+    size_t usual = takes_turns ? tuning->tile_bytes : ferry_gpu_tuning.copy.tile_bytes;
+    size_t tile = desc->tile_bytes ? desc->tile_bytes : ferry_min(usual, room);
     /* Whole lines keep every tile as well aligned as the first. */
     tile = tile > 8 * LINE_BYTES ? ferry_round_down(tile, LINE_BYTES) : tile;
     bool needs_skew = ((uintptr_t)src.address | (uintptr_t)dst.address | tile) % 16 != 0;
@@ -61,7 +63,8 @@ static ferry_status run(ferry_queue *queue, const ferry_stage_copy_desc *desc, f
     params.lead = tile % LINE_BYTES == 0 ? (uintptr_t)dst.address % LINE_BYTES : 0;
     params.skew_mask = needs_skew && tile + 15 <= room ? 15 : 0;
     size_t least_bytes = ferry_div_up(params.lead + desc->bytes, UINT32_MAX);
-    params.group_bytes = ferry_round_up(ferry_max(tuning->group_bytes, least_bytes), tile);
+    params.group_bytes =
+        takes_turns ? ferry_round_up(ferry_max(tuning->group_bytes, least_bytes), tile) : tile;
     size_t item_bytes =
         desc->method == FERRY_STAGE_BULK ? tuning->bulk_item_bytes : tuning->item_bytes;
     size_t items =

@@ -14,7 +14,7 @@
 #define CL_CONTEXT_OFFLINE_DEVICES_AMD 0x403F
 
 const char *rocm_architecture;
-unsigned rocm_spills;
+unsigned rocm_vector_spills, rocm_scalar_spills;
 
 static cl_context offline;
 static cl_device_id chosen;
@@ -69,19 +69,24 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t room, vo
     return code;
 }
 
-/* A note in the binary has a MessagePack map, where a small number is one byte. */
+/* A note in the binary has a MessagePack map, where a number below 128 is one byte. */
+static unsigned noted(const void *binary, size_t size, const char *key)
+{
+    const unsigned char *found = memmem(binary, size, key, strlen(key));
+    return found ? found[strlen(key)] : UCHAR_MAX;
+}
+
 cl_int clGetProgramInfo(cl_program program, cl_program_info what, size_t room, void *value,
                         size_t *bytes)
 {
-    static const char key[] = ".vgpr_spill_count";
     __typeof__(clGetProgramInfo) *real;
     *(void **)&real = dlsym(RTLD_NEXT, "clGetProgramInfo");
     cl_int code = real(program, what, room, value, bytes);
     size_t size = 0;
     if (what == CL_PROGRAM_BINARIES && value) {
         real(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
-        const unsigned char *found = memmem(*(void **)value, size, key, strlen(key));
-        rocm_spills = found ? found[strlen(key)] : UINT_MAX;
+        rocm_vector_spills = noted(*(void **)value, size, ".vgpr_spill_count");
+        rocm_scalar_spills = noted(*(void **)value, size, ".sgpr_spill_count");
     }
     return code;
 }

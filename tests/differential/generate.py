@@ -30,6 +30,7 @@ PREAMBLE = """#include <float.h>
 #define APPLY(f, ...) f(__VA_ARGS__)
 #define SAME(x) (x)
 FERRY_FUNC uint32_t bits_of(float x) { uint32_t bits; memcpy(&bits, &x, sizeof x); return bits; }
+FERRY_FUNC float plain_zero(float x) { uint32_t b = bits_of(x) << 1 ? bits_of(x) : 0; memcpy(&x, &b, 4); return x; }
 """
 
 LIMITS = {
@@ -141,7 +142,7 @@ class Generator:
         forms = [f"sizeof({self.integer(depth).text})", f"sizeof({self.spell(self.random.choice(INTEGERS))})"]
         forms += [f"sizeof({name})", f"alignof({name})", f"offsetof({name}, {self.random.choice(fields)[0]})"]
         forms += [f"sizeof EXPANDED(CAT(1, 2)  {self.random.choice(['long long', 'WIDE, 1LL', 'SAME( + )'])})"]
-        forms += [f"sizeof({self.real(depth)})"]
+        forms += [f"sizeof(fmax({self.real(0)}, {self.random.choice(['1.0F', *['1.0', '1'] * self.has_f64])}))"]
         return value(f"({self.random.choice(forms)})", U64, 0, 4096)
 
     def lookup(self, depth: int) -> Value:
@@ -163,11 +164,11 @@ class Generator:
         one = self.random.choice("floor ceil trunc round rint nearbyint fabs".split())
         two = self.random.choice("fmin fmax copysign".split())
         rest = self.random.choice(["fmod", "remainder"])
-        forms = [f"{one}{suffix}({x})", f"{two}{suffix}({x} + 0.0F, {y} + 0.0F)", f"(-{x})"]
+        forms = [f"{one}{suffix}({x})", f"{two}{suffix}({x}, {y})", f"(-{x})"]
         forms += [f"{rest}{suffix}({x}, 0.75F)", f"logb{suffix}(fabsf({x}) + 1)", f"fdim{suffix}(1.0F, fabsf({y}))"]
         forms += [f"fma{suffix}({x}, 0.0F, {y})", f"ldexp{suffix}(truncf({x}), -3)", f"ferry_min({x}, {y})"]
-        # The sign of a zero is not always defined, so none goes on.
-        return f"({self.random.choice(forms)} + 0.0F)"
+        # Drivers differ on the sign of a zero, so none goes on.
+        return f"plain_zero({self.random.choice(forms)})"
 
     def from_real(self, depth: int) -> Value:
         x, y = self.real(min(depth, 2)), self.real(0)
@@ -237,7 +238,7 @@ class Generator:
                 f"if ({test}) {change} else sum += 1;",
                 f"for (int turn = {self.masked(1, 3).text}; turn > 0; turn--) {change}",
                 f"switch ({self.masked(1, 3).text}) {{ case 0: sum += 2; case '\\1': {change} break; default:; }}",
-                f"{{ unsigned step_ = 1; uint64_t least = ferry_min(step_++, {test}); sum += least + step_; }}",
+                f"{{ unsigned step_ = 5; uint64_t least = ferry_min(step_++, {test}); sum += least + step_; }}",
             ]
         )
 

@@ -41,8 +41,12 @@ static ferry_status plan_pass(ferry_queue *queue, const ferry_fold_job *job, sca
     launch->items = ferry_builtin_items(launch->kernel, ferry_gpu_tuning.scan.items);
     while ((launch->local_bytes = lay_out_tile(job, launch->items, params)) >
                ferry_builtin_local_room(launch->kernel) &&
-           params->item_chunks > 1)
-        params->item_chunks -= 2;
+           (params->item_chunks > 1 || launch->items > SCAN_FAN)) {
+        if (params->item_chunks > 1)
+            params->item_chunks -= 2;
+        else
+            launch->items /= 2;
+    }
 
     size_t elem = ferry_type_bytes(job->dst_type),
            tile_bytes = launch->items * params->item_chunks * CHUNK *

@@ -196,9 +196,22 @@ static void check_token(const ferry_outline *outline, size_t at)
         check_type_words(outline, at);
 }
 
+/* A source may give the name of one of the library's vector types to a variable. */
+static void release_vector_names(const ferry_outline *outline)
+{
+    for (const ferry_token *token = outline->tokens + 1;
+         token + 1 < outline->tokens + outline->count; token++)
+        if (!ferry_token_has_role(*token, FERRY_ROLE_DECLARED) &&
+            token->word->roles & FERRY_ROLE_VECTOR &&
+            (ferry_token_has_role(token[-1], FERRY_ROLE_TYPE) ||
+             ferry_token_is_among(token[1], "=[;")))
+            token->word->roles &= ~(uint32_t)FERRY_ROLE_VECTOR;
+}
+
 void ferry_rules_check(ferry_outline *outline)
 {
     const ferry_unit *unit = outline->unit;
+    release_vector_names(outline);
     for (size_t i = 0; i < outline->declaration_count && unit->status == FERRY_OK; i++)
         check_declaration(outline, &outline->declarations[i]);
     for (size_t at = 1; at + 1 < outline->count && unit->status == FERRY_OK; at++)
