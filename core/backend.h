@@ -22,7 +22,8 @@ typedef struct ferry_backend {
     ferry_backend_info info;
     ferry_plugin table; /* a copy, with the slots that an older plugin lacks left NULL */
     ferry_slot *slots;
-    ferry_status status; /* FERRY_OK once it has devices; else goes with info.reason */
+    _Atomic(char *) layer; /* <ferry/device.h> as one text, once a program has needed it */
+    ferry_status status;   /* FERRY_OK once it has devices; else goes with info.reason */
     char name[FERRY_NAME_CAPACITY];
     char reason[1024];
     struct ferry_backend *next;

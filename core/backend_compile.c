@@ -74,7 +74,7 @@ static ferry_status load_compiler(const char *typed, ferry_backend **out)
 }
 
 typedef struct request {
-    const ferry_backend *backend;
+    ferry_backend *backend;
     const ferry_program_desc *desc;
     size_t code_bytes;
 } request;
@@ -87,7 +87,7 @@ static ferry_status compile(request asked, ferry_device *device, ferry_kernel_li
     ferry_plugin_traits traits = {.struct_bytes = sizeof traits};
     if (plugin->describe_typical)
         plugin->describe_typical(&info, &traits);
-    ferry_source_options options = {.plugin = plugin,
+    ferry_source_options options = {.backend = asked.backend,
                                     .info = device ? device->info : &info,
                                     .traits = device ? device->traits : &traits,
                                     .wants_kernels = true,

@@ -34,6 +34,7 @@ static ferry_status create(ferry_backend *backend, ferry_slot *slot, ferry_devic
     *device = (ferry_device){
         .info = &slot->info,
         .traits = &slot->traits,
+        .backend = backend,
         .plugin = &backend->table,
         .slot = slot,
         .references = 1,

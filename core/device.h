@@ -13,7 +13,8 @@
 struct ferry_device {
     const ferry_device_info *info;
     const ferry_plugin_traits *traits;
-    const ferry_plugin *plugin;
+    ferry_backend *backend;
+    const ferry_plugin *plugin; /* the backend's table */
     ferry_plugin_device *handle;
     ferry_slot *slot;
     ferry_queue *own_queue;

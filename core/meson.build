@@ -107,9 +107,10 @@ core_sources = source_sources + files(
   'ops/stencil.c',
   'ops/transpose.c',
 )
-core_sources += custom_target(
+embedded = custom_target(
   output: 'embedded.c',
   depfile: 'embedded.d',
   command: [embed, 'core', '@OUTPUT@', '@DEPFILE@'],
 )
+core_sources += embedded
 core_deps = [dependency('inih'), dependency('jansson'), dependency('libxxhash'), threads_dep, dl_dep, m_dep]

@@ -116,7 +116,7 @@ static ferry_status build_source(ferry_device *device, const ferry_program_desc 
     ferry_source source;
     ferry_cache_place place = {0};
     ferry_source_options options = {
-        .plugin = device->plugin,
+        .backend = device->backend,
         .info = device->info,
         .traits = device->traits,
         .wants_kernels = wants_kernels,

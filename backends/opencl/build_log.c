@@ -39,6 +39,9 @@ static size_t stand_in_length(const char *text)
     return 0;
 }
 
+/* NVIDIA's compiler begins so to say of every kernel that it may be inlined. */
+#define IDLE_REMARK "(): Warning: Function "
+
 static char *relocate(const char *log, const ferry_plugin_source *source)
 {
     char *text = NULL;
@@ -53,6 +56,8 @@ static char *relocate(const char *log, const ferry_plugin_source *source)
         if (line > 0) {
             write_place(out, source->text, line);
             log = rest;
+        } else if (strncmp(log, IDLE_REMARK, strlen(IDLE_REMARK)) == 0) {
+            log = strchrnul(log, '\n');
         } else {
             fputc(*log++, out);
         }

@@ -16,6 +16,7 @@ fuzz_targets = {
   'selector': [files('../../core/selector.c'), 100000, files('seeds/selector.txt')],
   'config': [files('../../core/config.c'), 50000, files('seeds/typed.conf', '../../plugins.conf')],
   'cache_entry': [files('../../core/cache/entry.c'), 100000, []],
+  'source': [[source_sources, embedded, files('../../core/print.c', '../../core/read_file.c')], 10000, files('seeds/source.txt')],
   'spirv': [spirv_reader_sources, 50000, has_test_driver ? modules['signatures'] : []],
 }
 fuzz_deps = [core_deps]

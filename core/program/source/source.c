@@ -1,5 +1,6 @@
 #include "source.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "../../embedded.h"
@@ -37,6 +38,33 @@ static void describe_target(const ferry_source_options *options, char *text, siz
                                        macros[i].name, macros[i].value);
 }
 
+/* Closes a stream of open_memstream, and tells whether `*text` has all that was written. */
+static bool close_text(FILE *out, char *const *text)
+{
+    bool has_failed = !out || ferror(out);
+    return (!out || fclose(out) == 0) && !has_failed && *text;
+}
+
+/* It is the same for all of a backend's programs, and takes longer than most of them. */
+static void write_layer(ferry_unit *unit, ferry_backend *backend, FILE *out)
+{
+    if (!backend->layer) {
+        char *text = NULL;
+        size_t bytes;
+        FILE *layer = open_memstream(&text, &bytes);
+        ferry_file *first = ferry_file_find(unit, unit->main, "ferry/device.h", false);
+        if (layer)
+            ferry_splice(unit, &first, 1, layer);
+        if (!close_text(layer, &text))
+            ferry_unit_fail_no_memory(unit);
+        if (unit->status != FERRY_OK ||
+            !atomic_compare_exchange_strong(&backend->layer, &(char *){NULL}, text))
+            free(text);
+    }
+    if (unit->status == FERRY_OK)
+        fputs(backend->layer, out);
+}
+
 static void write_outline(ferry_source *source, const ferry_source_options *options,
                           ferry_outline *outline, FILE *out)
 {
@@ -48,8 +76,7 @@ static void write_outline(ferry_source *source, const ferry_source_options *opti
     source->is_cacheable =
         !options->instrument || !options->instrument(options->context, outline, out);
     ferry_rules_respell(outline);
-    ferry_splice(unit, (ferry_file *[]){ferry_file_find(unit, unit->main, "ferry/device.h", false)},
-                 1, out);
+    write_layer(unit, options->backend, out);
     ferry_flat_write(outline, out);
     if (options->wants_kernels && unit->status == FERRY_OK)
         ferry_flat_write_limits(outline, out);
@@ -64,7 +91,7 @@ static void write_portable(ferry_source *source, const ferry_source_options *opt
     ferry_outline outline;
     describe_target(options, target, sizeof target);
     ferry_files_add_library(unit, ferry_device_headers);
-    ferry_files_add_library(unit, options->plugin->native_headers);
+    ferry_files_add_library(unit, options->backend->table.native_headers);
     ferry_outline_read(unit, target, &outline);
     if (unit->status == FERRY_OK)
         ferry_rules_check(&outline);
@@ -83,19 +110,12 @@ static void write_native(ferry_source *source, FILE *out)
         ferry_print_expect();
 }
 
-/* Closes a stream of open_memstream, and tells whether `*text` has all that was written. */
-static bool close_text(FILE *out, char *const *text)
-{
-    bool has_failed = !out || ferror(out);
-    return (!out || fclose(out) == 0) && !has_failed && *text;
-}
-
 ferry_status ferry_source_prepare(const ferry_program_desc *desc, size_t code_bytes,
                                   const ferry_source_options *options, ferry_source *source)
 {
     *source = (ferry_source){.view = {.format = desc->format,
                                       .name = ferry_program_desc_name(desc),
-                                      .headers = options->plugin->native_headers,
+                                      .headers = options->backend->table.native_headers,
                                       .wants_kernels = options->wants_kernels}};
     while (source->view.headers && source->view.headers[source->view.header_count].name)
         source->view.header_count++;

@@ -2,11 +2,12 @@
 #ifndef FERRY_CORE_SOURCE_SOURCE_H
 #define FERRY_CORE_SOURCE_SOURCE_H
 
+#include "../../backend.h"
 #include "../../binary.h"
 #include "outline.h"
 
 typedef struct ferry_source_options {
-    const ferry_plugin *plugin;
+    ferry_backend *backend;
     const ferry_device_info *info; /* with the traits, what the target has */
     const ferry_plugin_traits *traits;
     bool wants_kernels;

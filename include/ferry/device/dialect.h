@@ -4,6 +4,16 @@
 
 #define FERRY_NULL 0
 
+/* Constant expressions. NVRTC gives the quotient's NaN a sign, and before 13 lacks the other form.
+ */
+#if defined(__CUDACC_VER_MAJOR__) && __CUDACC_VER_MAJOR__ >= 13
+#define FERRY_INFINITY __builtin_bit_cast(float, 0x7f800000U)
+#define FERRY_NAN __builtin_bit_cast(float, 0x7fc00000U)
+#else
+#define FERRY_INFINITY (1.0F / 0.0F)
+#define FERRY_NAN (0.0F / 0.0F)
+#endif
+
 /* FERRY_WITH gives `result`, in which ferry_a, ferry_b and ferry_c are the three values.
  * FERRY_PROMOTED is a value after C's promotions. FERRY_EACH_SPACE calls a macro with each
  * qualifier that a pointer to writable memory can have. */
@@ -70,6 +80,7 @@ template <class T> FERRY_INLINE T ferry_promote(T value, long);
 #pragma clang diagnostic ignored "-Wunused"
 #pragma clang diagnostic warning "-Wunused-comparison"
 #pragma clang diagnostic warning "-Wuninitialized"
+#pragma clang diagnostic error "-Wimplicit"
 #elif defined(__CUDACC__)
 #pragma nv_diag_suppress 68, 111, 128, 177, 186, 550, 2361
 #endif

@@ -152,7 +152,6 @@ FERRY_INLINE float ferry_pick_f32(float a, float b, bool prefers_b)
 #define ferry_most_f32 fmax
 #endif
 
-#define FERRY_INFINITY ferry_bits_f32(0x7f800000U)
 #define FERRY_LOW_BITS_F32(bits) ferry_bits_f32((uint32_t)(bits))
 
 FERRY_DEFINE_GROUP_OPS(i32, int32_t, uint32_t, INT32_MIN, INT32_MAX, ferry_min, ferry_max,

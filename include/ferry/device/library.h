@@ -207,7 +207,7 @@ FERRY_DEFINE_REAL(double, double)
 #define ferry_c_llround ferry_c_lround
 #define ferry_c_llroundf ferry_c_lroundf
 #define ferry_c_nan(text) ((ferry_widest)ferry_c_nanf(text))
-#define ferry_c_nanf(text) ferry_bits_f32(0x7fc00000U)
+#define ferry_c_nanf(text) FERRY_NAN
 #define ferry_c_ilogb(x) ferry_ilogb(ferry_real(x))
 #define ferry_c_ilogbf(x) ferry_ilogb((float)(x))
 #define ferry_c_nexttoward(x, y) ferry_next_toward(ferry_real(x), (ferry_widest)(y))
@@ -264,7 +264,7 @@ FERRY_OVERLOAD int ferry_classify(double x)
     }                                                                        \
     FERRY_OVERLOAD type ferry_next_toward(type x, ferry_widest y)            \
     {                                                                        \
-        type infinity = ferry_bits_f32(0x7f800000U);                         \
+        type infinity = FERRY_INFINITY;                                      \
         return nextafter(x, x < y ? infinity : x > y ? -infinity : (type)y); \
     }                                                                        \
     FERRY_OVERLOAD type ferry_lesser(type a, type b)                         \

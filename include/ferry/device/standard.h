@@ -234,8 +234,8 @@
 #define DBL_EPSILON 0x1p-52
 
 /* <math.h> */
-#define INFINITY (1.0F / 0.0F)
-#define NAN (0.0F / 0.0F)
+#define INFINITY FERRY_INFINITY
+#define NAN FERRY_NAN
 #define HUGE_VALF INFINITY
 #define HUGE_VAL ((double)INFINITY)
 #define FP_NAN 0
