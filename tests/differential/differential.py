@@ -19,7 +19,7 @@ from generate import CASES, INPUTS, ITEMS, Generator  # noqa: E402
 
 SKIP = 77
 HOST = Path(__file__).resolve().with_name("host.c.in")
-HOST_FLAGS = "-std=c11 -w -fsanitize=undefined -fno-sanitize-recover=all -ffp-contract=off".split()
+HOST_FLAGS = ["-std=c11", "-w", "-fsanitize=undefined", "-fno-sanitize-recover=all", "-ffp-contract=off"]
 
 
 def output_of(command: list[str | Path], given: str = "") -> list[str]:

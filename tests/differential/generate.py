@@ -8,10 +8,15 @@ from c_model import BOOL, I32, I64, INTEGERS, U32, U64, Integer, Value, common, 
 
 INPUTS, ITEMS, CASES = 8, 8, 40
 
+
+def words(text: str) -> list[str]:
+    return text.split()
+
+
 # Each means something to OpenCL or to CUDA, and nothing to C.
-NAMES = """barrier half local global kernel constant private read_only blockIdx threadIdx warpSize class new
+NAMES = words("""barrier half local global kernel constant private read_only blockIdx threadIdx warpSize class new
 this template and_eq namespace dot step mix clamp min max length select any all uint uchar float4 sampler_t
-MAXFLOAT CLK_R pipe generic vec_step as_int mad rotate x row try operator""".split()
+MAXFLOAT CLK_R pipe generic vec_step as_int mad rotate x row try operator""")
 
 PREAMBLE = """#include <float.h>
 #include <inttypes.h>
@@ -34,16 +39,16 @@ FERRY_FUNC float plain_zero(float x) { uint32_t b = bits_of(x) << 1 ? bits_of(x)
 """
 
 LIMITS = {
-    I32: """CHAR_BIT SCHAR_MIN SCHAR_MAX UCHAR_MAX SHRT_MIN SHRT_MAX USHRT_MAX INT_MIN INT_MAX INT8_MIN UINT8_MAX
+    I32: words("""CHAR_BIT SCHAR_MIN SCHAR_MAX UCHAR_MAX SHRT_MIN SHRT_MAX USHRT_MAX INT_MIN INT_MAX INT8_MIN UINT8_MAX
         INT16_MIN UINT16_MAX INT32_MIN INT_LEAST16_MAX INT_FAST8_MIN FLT_RADIX FLT_MANT_DIG FLT_DIG FLT_MIN_EXP
         FLT_MAX_EXP FLT_MIN_10_EXP FLT_MAX_10_EXP FLT_DECIMAL_DIG DBL_MANT_DIG DBL_DIG DBL_MIN_EXP DBL_MAX_EXP
         DBL_MIN_10_EXP DBL_MAX_10_EXP DBL_DECIMAL_DIG FP_NAN FP_INFINITE FP_ZERO FP_SUBNORMAL FP_NORMAL true false
-        INT8_C(5) UINT16_C(7) 'a' '\\n' '\\x7f' '\\0'""".split(),
-    U32: "UINT_MAX UINT32_MAX UINT_LEAST32_MAX UINT32_C(9)".split(),
-    I64: "LONG_MIN LONG_MAX LLONG_MIN LLONG_MAX INT64_MIN INT_FAST16_MAX INTPTR_MIN INTMAX_MAX INT64_C(3)".split(),
-    U64: "ULONG_MAX ULLONG_MAX UINT64_MAX SIZE_MAX UINT_FAST32_MAX UINTMAX_C(4)".split(),
+        INT8_C(5) UINT16_C(7) 'a' '\\n' '\\x7f' '\\0'"""),
+    U32: words("UINT_MAX UINT32_MAX UINT_LEAST32_MAX UINT32_C(9)"),
+    I64: words("LONG_MIN LONG_MAX LLONG_MIN LLONG_MAX INT64_MIN INT_FAST16_MAX INTPTR_MIN INTMAX_MAX INT64_C(3)"),
+    U64: words("ULONG_MAX ULLONG_MAX UINT64_MAX SIZE_MAX UINT_FAST32_MAX UINTMAX_C(4)"),
 }
-REAL_LIMITS = "FLT_MAX FLT_MIN FLT_EPSILON INFINITY HUGE_VALF".split()
+REAL_LIMITS = words("FLT_MAX FLT_MIN FLT_EPSILON INFINITY HUGE_VALF")
 
 
 class Generator:
@@ -55,6 +60,9 @@ class Generator:
         self.tables: list[tuple[str, Integer]] = []
         self.structs: list[tuple[str, list[tuple[str, Integer]]]] = []
         self.constants: list[Value] = []
+
+    def one_of(self, text: str) -> str:
+        return self.random.choice(words(text))
 
     def spell(self, kind: Integer) -> str:
         return self.random.choice(kind.spellings)
@@ -161,8 +169,8 @@ class Generator:
         x, y, suffix = self.real(depth - 1), self.real(depth - 1), self.random.choice(["f", ""])
         if self.has_f64 and not suffix and self.random.random() < 0.3:
             y = self.random.choice([f"(double){y}", f"(int){y}", "2.5"])
-        one = self.random.choice("floor ceil trunc round rint nearbyint fabs".split())
-        two = self.random.choice("fmin fmax copysign".split())
+        one = self.one_of("floor ceil trunc round rint nearbyint fabs")
+        two = self.one_of("fmin fmax copysign")
         rest = self.random.choice(["fmod", "remainder"])
         forms = [f"{one}{suffix}({x})", f"{two}{suffix}({x}, {y})", f"(-{x})"]
         forms += [f"{rest}{suffix}({x}, 0.75F)", f"logb{suffix}(fabsf({x}) + 1)", f"fdim{suffix}(1.0F, fabsf({y}))"]
@@ -172,9 +180,9 @@ class Generator:
 
     def from_real(self, depth: int) -> Value:
         x, y = self.real(min(depth, 2)), self.real(0)
-        name = self.random.choice("lround lroundf llround llroundf lrint lrintf llrint".split())
-        test = self.random.choice("isnan isinf isfinite isnormal signbit".split())
-        order = self.random.choice("isless islessequal isgreater isgreaterequal islessgreater isunordered".split())
+        name = self.one_of("lround lroundf llround llroundf lrint lrintf llrint")
+        test = self.one_of("isnan isinf isfinite isnormal signbit")
+        order = self.one_of("isless islessequal isgreater isgreaterequal islessgreater isunordered")
         return self.random.choice(
             [
                 value(f"{name}({x})", I64, -4096, 4096),
@@ -207,7 +215,7 @@ class Generator:
             leaves = [str(self.random.randrange(9)), "1U", "CHAR_BIT", "FLT_MANT_DIG", "defined WIDE", "OTHER", "'a'"]
             return self.random.choice([*leaves, "(-3)", "(SIZE_MAX >> 60)", "(LLONG_MIN < 0)"])
         a, b = self.condition(depth - 1), self.condition(depth - 1)
-        op = self.random.choice("+ - * & | ^ < >= == != && ||".split())
+        op = self.one_of("+ - * & | ^ < >= == != && ||")
         return self.random.choice([f"({a} {op} {b})"] * 4 + [f"({a} / 3)", f"(!{a})", f"({a} ? {b} : 2)"])
 
     def declarations(self) -> str:
