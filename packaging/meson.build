@@ -33,6 +33,7 @@ doc_dir = get_option('datadir') / 'doc/ferry'
 install_subdir('../include/ferry', install_dir: get_option('includedir'), exclude_directories: 'device')
 install_subdir('../include/ferry/device', install_dir: doc_dir)
 install_subdir('../docs', install_dir: doc_dir, strip_directory: true)
+install_data('../CHANGELOG.md', install_dir: doc_dir)
 
 # Nothing links the plugins, so this empty header has them built with any program that uses Ferry.
 plugins_are_built = custom_target(output: 'ferry_plugins_are_built.h', command: ['touch', '@OUTPUT@'], depends: plugins)
