@@ -43,6 +43,9 @@ embed_text = generator(
 )
 plugin_dir = get_option('libdir') / 'ferry'
 
+# Each has a folder in core/ops and in kernels, and a file in tests/conformance and bench/algorithms.
+algorithms = ['copies', 'stage_copy', 'transpose', 'stencil', 'reduce', 'scan', 'histogram', 'lookup']
+
 subdir('core')
 subdir('backends')
 
@@ -55,7 +58,7 @@ across_files = cc.get_id() == 'gcc' and get_option('optimization') not in ['0', 
 libferry = shared_library(
   'ferry',
   core_sources,
-  include_directories: ferry_include,
+  include_directories: core_include,
   dependencies: core_deps,
   gnu_symbol_visibility: 'hidden',
   c_args: across_files,

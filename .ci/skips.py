@@ -29,7 +29,7 @@ def main(build: str) -> int:
         name = test["name"].split()[-1].split(":")[-1]
         beds = [bed for bed in expected.sections() if any(fnmatch(name, glob) for glob in bed.split())]
         for skip in sorted(skips_in(test["result"], test.get("stdout", "") + test.get("stderr", ""))):
-            if not any(expected.has_option(bed, skip) for bed in beds):
+            if not any(fnmatch(skip.lower(), glob) for bed in beds for glob in expected[bed]):
                 print(f"{name} skipped what skips.ini does not expect: {skip}")
                 unexpected += 1
     return 1 if unexpected else 0

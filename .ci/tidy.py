@@ -4,7 +4,6 @@
 tidy.py BUILD [PATH]...   with paths, only the files under them
 """
 
-import configparser
 import json
 import os
 import subprocess
@@ -15,6 +14,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+sys.dont_write_bytecode = True
+sys.path.insert(0, str(ROOT / "kernels" / "build"))
+
+import sources  # noqa: E402
 
 NOT_FOR_KERNELS = [
     "bugprone-narrowing-conversions",  # they mix 32-bit and 64-bit arithmetic on purpose
@@ -26,16 +29,15 @@ NOT_FOR_KERNELS = [
 ]
 
 # The kernels for CPUs are compiled at run time, so variants.ini has no values for them.
-CPU_VARIANTS = [
-    "histogram TYPE=7",
-    "lookup ENTRY=3 INDEX=2",
-    "move_rows",
-    "reduce TYPE=7 DST=7 OP=0",
-    "scan TYPE=7 DST=7 OP=0",
-    "stencil TYPE=1 RADIUS=1",
-    "transpose ELEM=4 STAGED=0",
-    "transpose ELEM=4 STAGED=1",
-]
+CPU_VARIANTS = {
+    "copies": "[cpu_rows]",
+    "histogram": "[cpu]\nTYPE = f32",
+    "lookup": "[cpu]\nENTRY/INDEX = 3/2",
+    "reduce": "[cpu]\nTYPE/DST/OP = f32/f32/SUM",
+    "scan": "[cpu]\nTYPE/DST/OP = f32/f32/SUM",
+    "stencil": "[cpu]\nTYPE/RADIUS = u8/1",
+    "transpose": "[cpu]\nELEM/STAGED = 4/0\n[cpu staged]\nELEM/STAGED = 4/1",
+}
 
 # The analyzer spends most of its time on the few functions whose paths it cannot exhaust. This is a
 # ninth of its usual allowance for each.
@@ -61,14 +63,12 @@ def kernel_jobs(include: Path) -> Iterator[Job]:
     options = ["--checks=-" + ",-".join(NOT_FOR_KERNELS), "--", "-xcl", "-cl-std=CL1.2", "-DFERRY_DEVICE_CODE=1"]
     options += ["-Dmemcpy=__builtin_memcpy", "-Dmemset=__builtin_memset"]
     options += [f"-I{include}", f"-I{ROOT}/include", "-include", "ferry/device.h"]
-    yield ROOT / "bench/reference.cl", options
-    variants = configparser.ConfigParser()
-    variants.read(ROOT / "kernels/variants.ini")
-    for section in variants.sections():
-        defines = [f"-D{name.upper()}={values.split()[0]}" for name, values in variants[section].items()]
-        yield ROOT / f"kernels/{section.split()[0]}.c", options + defines
-    for name, *settings in map(str.split, CPU_VARIANTS):
-        yield ROOT / f"kernels/cpu/{name}.c", options + [f"-D{setting}" for setting in settings]
+    for path in [ROOT / "bench/reference.cl", *ROOT.glob("bench/algorithms/*.c")]:
+        if '#include "reference.h"' in path.read_text():
+            yield path, [*options, f"-I{ROOT}/bench", "-Dfabsf=fabs", "-Drintf=rint"]
+    for_cpus = [section for item in CPU_VARIANTS.items() for section in sources.read_variants(*item)]
+    for variant, *_ in sources.sections() + for_cpus:
+        yield ROOT / f"kernels/{variant.kernel}.c", options + [f"-D{name}={value}" for name, value in variant.defines]
 
 
 def is_clean(job: Job) -> bool:

@@ -1,23 +1,21 @@
 /* What follows from a case's settings: its layout in memory, its data and its traffic. */
-#include "case.h"
+#include "algorithm.h"
 
 #define MAX_FOOTPRINT 0x1p46
+
+#define LIST_ALGORITHM(name) &bench_##name,
+const bench_algorithm *const bench_algorithms[] = {BENCH_ALGORITHMS(LIST_ALGORITHM) NULL};
 
 static size_t bytes_of(size_t type)
 {
     return ferry_type_bytes((ferry_type)type);
 }
 
-static uint64_t kind_of(size_t type)
+uint64_t bench_kind_of(size_t type)
 {
-    switch (type) {
-    case 0: return BENCH_RAW;
-    case FERRY_I32:
-    case FERRY_I64: return BENCH_SIGNED;
-    case FERRY_F32:
-    case FERRY_F64: return BENCH_FLOAT;
-    default: return BENCH_UNSIGNED;
-    }
+#define LIST_KIND(enumerator, value, name, c_type, bytes, kind, wide) [enumerator] = BENCH_##kind,
+    static const uint64_t kinds[] = { BENCH_RAW, FERRY_TYPES(LIST_KIND) };
+    return kinds[type];
 }
 
 static size_t or_else(size_t value, size_t fallback)
@@ -25,12 +23,10 @@ static size_t or_else(size_t value, size_t fallback)
     return value ? value : fallback;
 }
 
-static uint64_t key_range(const bench_case *c, const bench_job *job)
+uint64_t bench_key_range(const bench_job *job)
 {
-    uint64_t of_type = job->src_elem < 4 ? 1UL << 8 * job->src_elem : BENCH_FLOAT_RANGE;
-    if (c->kernel == BENCH_LOOKUP)
-        return c->entries < of_type ? c->entries : of_type;
-    return c->kernel == BENCH_HISTOGRAM || job->kind == BENCH_FLOAT ? of_type : 0;
+    return job->src_elem < 4 ? 1UL << (8 * job->src_elem - (job->kind == BENCH_SIGNED))
+                             : BENCH_FLOAT_RANGE;
 }
 
 /* For floats, the extremes of int64_t stand for the infinities. */
@@ -43,74 +39,63 @@ static uint64_t identity_key(const bench_job *job)
     return job->kind == BENCH_UNSIGNED ? 0 : ~largest;
 }
 
-static void lay_out_matrices(const bench_case *c, bench_job *job)
+bool bench_lay_out_matrices(const bench_case *c, size_t dst_rows, size_t dst_cols, bench_job *job,
+                            bench_text *why)
 {
     size_t batch = or_else(c->batch, 1);
-    size_t dst_rows = c->kernel == BENCH_TRANSPOSE ? c->cols : c->rows;
-    size_t dst_cols = c->kernel == BENCH_TRANSPOSE ? c->rows : c->cols;
+    double matrix = (double)c->rows * (double)(c->cols + c->src_pitch) +
+                    (double)dst_rows * (double)c->dst_pitch;
+    if (matrix * (double)batch > MAX_FOOTPRINT)
+        return bench_say(why, "no device holds that much");
     job->count = batch * c->rows * c->cols;
     job->src_pitch = or_else(c->src_pitch, c->cols * job->src_elem);
     job->dst_pitch = or_else(c->dst_pitch, dst_cols * job->dst_elem);
     job->src_span = (batch * c->rows - 1) * job->src_pitch + c->cols * job->src_elem;
     job->dst_span = (batch * dst_rows - 1) * job->dst_pitch + dst_cols * job->dst_elem;
+    job->traffic = job->count * (job->src_elem + job->dst_elem);
+    return (job->src_pitch >= c->cols * job->src_elem &&
+            job->dst_pitch >= dst_cols * job->dst_elem) ||
+           bench_say(why, "a pitch is shorter than its row");
+}
+
+static bool lay_out(const bench_case *c, bench_job *job, bench_text *why)
+{
+#define COPY_SETTING(name, words) .name = c->name,
+    *job = (bench_job)
+    {
+        BENCH_SETTINGS(COPY_SETTING)
+    };
+    job->count = or_else(c->count, c->bytes);
+    job->kind = bench_kind_of(c->type);
+    job->src_elem = or_else(bytes_of(c->type), or_else(c->elem, 1));
+    job->dst_elem = or_else(c->elem, or_else(bytes_of(c->dst_type), job->src_elem));
+    job->range = job->kind == BENCH_FLOAT ? bench_key_range(job) : 0;
+    job->identity = c->op == FERRY_OP_SUM ? 0 : identity_key(job);
+    job->src_span = job->count * job->src_elem;
+    job->dst_span = job->count * job->dst_elem;
+    bool is_valid = !c->algorithm->lay_out || c->algorithm->lay_out(c, job, why);
+    job->traffic = or_else(job->traffic, job->src_span + job->dst_span);
+    return is_valid;
 }
 
 bench_job bench_case_job(const bench_case *c)
 {
-    bench_job job = {
-        .count = or_else(c->count, c->bytes),
-        .rows = c->rows,
-        .cols = c->cols,
-        .kind = kind_of(c->type),
-        .src_elem = or_else(bytes_of(c->type), or_else(c->elem, 1)),
-        .src_offset = c->src_offset,
-        .dst_offset = c->dst_offset,
-        .values = c->values,
-        .op = c->op,
-        .exclusive = c->exclusive,
-        .radius = c->radius,
-        .border = c->border,
-        .bins = c->bins,
-    };
-    job.dst_elem = c->bins ? 8 : or_else(c->elem, or_else(bytes_of(c->dst_type), job.src_elem));
-    job.range = key_range(c, &job);
-    job.identity = c->op == FERRY_OP_SUM ? 0 : identity_key(&job);
-    job.src_span = job.count * job.src_elem;
-    job.dst_span = (c->kernel == BENCH_REDUCE ? 1 : or_else(c->bins, job.count)) * job.dst_elem;
-    if (c->rows)
-        lay_out_matrices(c, &job);
+    bench_job job;
+    lay_out(c, &job, &(bench_text){""});
     return job;
-}
-
-double bench_case_traffic(const bench_case *c)
-{
-    bench_job job = bench_case_job(c);
-    size_t written = c->rows ? job.count * job.dst_elem : job.dst_span;
-    return (double)(job.count * job.src_elem + written);
 }
 
 /* The reference kernels run before and after Ferry's own checks, so they need these to hold too. */
 bool bench_case_validate(const bench_case *c, bench_text *why)
 {
-    if (c->elem > FERRY_MAX_ELEM_BYTES || c->radius > FERRY_MAX_RADIUS || c->bins > FERRY_MAX_BINS)
-        return bench_say(why, "the limits are elem=%d, radius=%d and bins=%d", FERRY_MAX_ELEM_BYTES,
-                         FERRY_MAX_RADIUS, FERRY_MAX_BINS);
-    bool turns = c->kernel == BENCH_TRANSPOSE;
-    double rows = (double)c->rows, cols = (double)c->cols;
-    double matrix =
-        rows * (cols + (double)c->src_pitch) + (turns ? cols : rows) * (double)c->dst_pitch;
-    if (matrix * (double)or_else(c->batch, 1) > MAX_FOOTPRINT)
-        return bench_say(why, "no device holds that much");
-
-    bench_job job = bench_case_job(c);
-    size_t dst_cols = turns ? c->rows : c->cols;
-    if (job.src_pitch < c->cols * job.src_elem || job.dst_pitch < dst_cols * job.dst_elem)
-        return bench_say(why, "a pitch is shorter than its row");
-    size_t src_align = c->type ? job.src_elem : 1;
-    size_t dst_align = c->type && c->kernel != BENCH_LOOKUP ? job.dst_elem : 1;
+    if (c->elem > FERRY_MAX_ELEM_BYTES)
+        return bench_say(why, "the limit is elem=%d", FERRY_MAX_ELEM_BYTES);
+    bench_job job;
+    if (!lay_out(c, &job, why))
+        return false;
+    size_t src_align = c->type ? job.src_elem : 1,
+           dst_align = c->elem || !c->type ? 1 : job.dst_elem;
     if ((c->src_offset | c->src_pitch) % src_align || (c->dst_offset | c->dst_pitch) % dst_align)
         return bench_say(why, "offsets and pitches must be multiples of the type's size");
-    if (c->values > job.range)
-        return bench_say(why, "values is at most %zu for this type", (size_t)job.range);
     return true;
 }

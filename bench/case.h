@@ -1,4 +1,4 @@
-/* A case is one call of one kernel. Its text form is "transpose rows=100 cols=3 elem=4". */
+/* A case is one call of one algorithm. Its text form is "transpose rows=100 cols=3 elem=4". */
 #ifndef BENCH_CASE_H
 #define BENCH_CASE_H
 
@@ -10,26 +10,21 @@
 
 FERRY_BEGIN_DECLS
 
-typedef enum bench_kernel {
-    BENCH_COPY, /* ferry_copy: the driver's own */
-    BENCH_STAGE,
-    BENCH_TRANSPOSE,
-    BENCH_STENCIL,
-    BENCH_REDUCE,
-    BENCH_SCAN,
-    BENCH_HISTOGRAM,
-    BENCH_LOOKUP,
-    BENCH_KERNELS,
-} bench_kernel;
+typedef struct bench_algorithm bench_algorithm;
 
-/* Settings are all size_t, enumerations too, so that one table reads and writes them. */
+/* The build defines BENCH_ALGORITHMS(EACH) as EACH(copies) EACH(stage_copy) and so on. */
+#include "algorithms.h"
+#define BENCH_DECLARE(name) extern const bench_algorithm bench_##name;
+BENCH_ALGORITHMS(BENCH_DECLARE)
+
+/* All of them, and then NULL. */
+extern const bench_algorithm *const bench_algorithms[];
+
 typedef struct bench_case {
-    bench_kernel kernel;
+    const bench_algorithm *algorithm;
     const char *name; /* a static string, or NULL */
     double target;    /* the share of the copy speed that a GPU should reach; 0 for none */
-    size_t bytes, count, rows, cols, batch, elem, type, dst_type;
-    size_t src_offset, dst_offset, src_pitch, dst_pitch;
-    size_t method, tile, group, radius, border, op, exclusive, bins, values, entries;
+    BENCH_SETTINGS(BENCH_FIELD)
 } bench_case;
 
 typedef struct bench_text {
@@ -39,8 +34,6 @@ typedef struct bench_text {
 /* Formats into `out`, cutting what does not fit. Returns false, for `return bench_say(why, ...)`.
  */
 __attribute__((format(printf, 2, 3))) bool bench_say(bench_text *out, const char *format, ...);
-
-const char *bench_kernel_name(bench_kernel kernel);
 
 /* Reads a whole number up to 2^40, with an optional K, M or G for a power of 1024. */
 bool bench_parse_size(const char *text, size_t *out);
@@ -54,8 +47,16 @@ bool bench_case_validate(const bench_case *c, bench_text *why);
 
 bench_job bench_case_job(const bench_case *c);
 
-/* Bytes read plus bytes written, once each. */
-double bench_case_traffic(const bench_case *c);
+static inline size_t bench_divide_up(size_t a, size_t b)
+{
+    return (a + b - 1) / b;
+}
+
+/* A histogram's range is from 0 to this. */
+static inline double bench_upper(const bench_job *job)
+{
+    return job->kind == BENCH_FLOAT ? 1 : (double)job->range;
+}
 
 /* The side of a stencil's square of weights. */
 static inline size_t bench_case_side(const bench_case *c)

@@ -1,5 +1,5 @@
 /* Reading and writing a case's text form. */
-#include "case.h"
+#include "algorithm.h"
 
 #include <ctype.h>
 #include <stdarg.h>
@@ -7,17 +7,8 @@
 #include <string.h>
 #include <strings.h>
 
-#define ON(kernel) (1U << BENCH_##kernel)
-#define MATRICES (ON(TRANSPOSE) | ON(STENCIL))
-#define FOLDS (ON(REDUCE) | ON(SCAN))
-#define VECTORS (FOLDS | ON(HISTOGRAM) | ON(LOOKUP))
-#define ALL ((1U << BENCH_KERNELS) - 1)
-#define FIELD(name) #name, offsetof(bench_case, name)
-
-static const char *const kernels[] = {"copy", "stage",     "transpose", "stencil", "reduce",
-                                      "scan", "histogram", "lookup",    NULL};
-static const char *const types[] = {"",    "u8",  "u16", "i32", "u32",
-                                    "i64", "u64", "f32", "f64", NULL};
+#define LIST_TYPE(enumerator, value, name, ...) [enumerator] = #name,
+static const char *const types[] = {"", FERRY_TYPES(LIST_TYPE) NULL};
 static const char *const methods[] = {"auto", "scalar", "vector", "async", "bulk", NULL};
 static const char *const borders[] = {"zero", "clamp", "wrap", NULL};
 static const char *const ops[] = {"sum", "min", "max", NULL};
@@ -25,40 +16,18 @@ static const char *const ops[] = {"sum", "min", "max", NULL};
 typedef struct setting {
     const char *name;
     size_t offset;
-    unsigned kernels;
-    bool required;
     const char *const *words; /* NULL for a number */
 } setting;
 
-static const setting settings[] = {
-    {FIELD(type), ON(STENCIL) | VECTORS, true, types},
-    {FIELD(bytes), ON(COPY) | ON(STAGE), true, NULL},
-    {FIELD(count), VECTORS, true, NULL},
-    {FIELD(rows), MATRICES, true, NULL},
-    {FIELD(cols), MATRICES, true, NULL},
-    {FIELD(elem), ON(TRANSPOSE) | ON(LOOKUP), true, NULL},
-    {FIELD(entries), ON(LOOKUP), true, NULL},
-    {FIELD(bins), ON(HISTOGRAM), true, NULL},
-    {FIELD(values), ON(HISTOGRAM), false, NULL},
-    {FIELD(batch), ON(TRANSPOSE), false, NULL},
-    {FIELD(method), ON(STAGE), false, methods},
-    {FIELD(tile), ON(STAGE), false, NULL},
-    {FIELD(group), ON(STAGE), false, NULL},
-    {FIELD(radius), ON(STENCIL), false, NULL},
-    {FIELD(border), ON(STENCIL), false, borders},
-    {FIELD(op), FOLDS, false, ops},
-    {FIELD(dst_type), FOLDS, false, types},
-    {FIELD(exclusive), ON(SCAN), false, NULL},
-    {FIELD(src_pitch), MATRICES, false, NULL},
-    {FIELD(dst_pitch), MATRICES, false, NULL},
-    {FIELD(src_offset), ALL, false, NULL},
-    {FIELD(dst_offset), ALL, false, NULL},
-    {NULL, 0, 0, false, NULL},
-};
+#define LIST_SETTING(name, words) {#name, offsetof(bench_case, name), words},
+static const setting settings[] = {BENCH_SETTINGS(LIST_SETTING){NULL, 0, NULL}};
 
-static bool applies(const setting *s, bench_kernel kernel)
+static bool is_listed(const setting *s, const bench_algorithm *algorithm, bool as_optional)
 {
-    return (s->kernels >> kernel & 1U) != 0;
+    bench_text all, word;
+    bench_say(&all, " %s [src_offset] [dst_offset] ", algorithm->settings);
+    bench_say(&word, as_optional ? " [%s] " : " %s ", s->name);
+    return strstr(all.text, word.text) != NULL;
 }
 
 static size_t value_of(const bench_case *c, const setting *s)
@@ -75,11 +44,6 @@ bool bench_say(bench_text *out, const char *format, ...)
     vsnprintf(out->text, sizeof out->text, format, args);
     va_end(args);
     return false;
-}
-
-const char *bench_kernel_name(bench_kernel kernel)
-{
-    return kernels[kernel];
 }
 
 bool bench_parse_size(const char *text, size_t *out)
@@ -114,10 +78,10 @@ static bool parse_setting(char *word, bench_case *c, bench_text *why)
         return bench_say(why, "'%s' is not NAME=VALUE", word);
     *text++ = '\0';
     const setting *s = settings;
-    while (s->name && (strcasecmp(s->name, word) != 0 || !applies(s, c->kernel)))
+    while (s->name && strcasecmp(s->name, word) != 0)
         s++;
-    if (!s->name)
-        return bench_say(why, "%s has no setting '%s'", kernels[c->kernel], word);
+    if (!s->name || !(is_listed(s, c->algorithm, false) || is_listed(s, c->algorithm, true)))
+        return bench_say(why, "%s has no setting '%s'", c->algorithm->name, word);
     size_t value;
     if (s->words ? !find_word(s->words, text, &value) : !bench_parse_size(text, &value))
         return bench_say(why, "'%s' is not a value for %s", text, s->name);
@@ -135,16 +99,18 @@ bool bench_case_parse(const char *text, bench_case *out, bench_text *why)
 
     char *rest;
     char *word = strtok_r(copy.text, spaces, &rest);
-    size_t kernel;
-    if (!word || !find_word(kernels, word, &kernel))
-        return bench_say(why, "'%s' is not a kernel", word ? word : "");
-    *out = (bench_case){.kernel = (bench_kernel)kernel};
+    const bench_algorithm *const *named = bench_algorithms;
+    while (word && *named && strcasecmp((*named)->name, word) != 0)
+        named++;
+    if (!word || !*named)
+        return bench_say(why, "'%s' is not an algorithm", word ? word : "");
+    *out = (bench_case){.algorithm = *named};
     while ((word = strtok_r(NULL, spaces, &rest)))
         if (!parse_setting(word, out, why))
             return false;
     for (const setting *s = settings; s->name; s++)
-        if (s->required && applies(s, out->kernel) && value_of(out, s) == 0)
-            return bench_say(why, "%s needs a value for %s", kernels[kernel], s->name);
+        if (is_listed(s, *named, false) && value_of(out, s) == 0)
+            return bench_say(why, "%s needs a value for %s", (*named)->name, s->name);
     return bench_case_validate(out, why);
 }
 
@@ -165,9 +131,9 @@ static bench_text format_value(const setting *s, size_t value)
 bench_text bench_case_format(const bench_case *c)
 {
     bench_text out;
-    bench_say(&out, "%s", kernels[c->kernel]);
+    bench_say(&out, "%s", c->algorithm->name);
     for (const setting *s = settings; s->name; s++) {
-        if (!applies(s, c->kernel) || value_of(c, s) == 0)
+        if (value_of(c, s) == 0)
             continue;
         bench_text before = out;
         bench_say(&out, "%s %s=%s", before.text, s->name, format_value(s, value_of(c, s)).text);
@@ -177,13 +143,8 @@ bench_text bench_case_format(const bench_case *c)
 
 void bench_case_print_syntax(FILE *to)
 {
-    for (bench_kernel kernel = 0; kernel < BENCH_KERNELS; kernel++) {
-        fprintf(to, "  %-9s", kernels[kernel]);
-        for (const setting *s = settings; s->name; s++)
-            if (applies(s, kernel) && s->kernels != ALL)
-                fprintf(to, s->required ? " %s" : " [%s]", s->name);
-        fputc('\n', to);
-    }
+    for (const bench_algorithm *const *each = bench_algorithms; *each; each++)
+        fprintf(to, "  %-9s %s\n", (*each)->name, (*each)->settings);
     fputs("All take src_offset and dst_offset. Numbers may end in K, M or G. The words are:\n", to);
     for (const setting *s = settings; s->name; s++) {
         if (!s->words)

@@ -17,15 +17,43 @@ enum {
     BENCH_FLOAT_RANGE = 1 << 24,
 };
 
+/* What a case can set, with the words that stand for a setting's values, or NULL for a number. */
+#define BENCH_SETTINGS(SETTING) \
+    SETTING(type, types)        \
+    SETTING(bytes, NULL)        \
+    SETTING(count, NULL)        \
+    SETTING(rows, NULL)         \
+    SETTING(cols, NULL)         \
+    SETTING(elem, NULL)         \
+    SETTING(entries, NULL)      \
+    SETTING(bins, NULL)         \
+    SETTING(values, NULL)       \
+    SETTING(batch, NULL)        \
+    SETTING(method, methods)    \
+    SETTING(tile, NULL)         \
+    SETTING(group, NULL)        \
+    SETTING(radius, NULL)       \
+    SETTING(border, borders)    \
+    SETTING(op, ops)            \
+    SETTING(dst_type, types)    \
+    SETTING(exclusive, NULL)    \
+    SETTING(src_pitch, NULL)    \
+    SETTING(dst_pitch, NULL)    \
+    SETTING(src_offset, NULL)   \
+    SETTING(dst_offset, NULL)
+#define BENCH_FIELD(name, words) uint64_t name;
+
 typedef struct bench_job {
-    uint64_t count;      /* of elements, in all matrices together */
-    uint64_t rows, cols; /* of one source matrix */
-    uint64_t kind;       /* BENCH_RAW and so on */
-    uint64_t src_elem, dst_elem, src_offset, dst_offset, src_pitch, dst_pitch; /* in bytes */
+    /* The case's, with the pitches filled in, and `count` as the elements of all matrices. */
+    BENCH_SETTINGS(BENCH_FIELD)
+    uint64_t kind;               /* BENCH_RAW and so on */
+    uint64_t src_elem, dst_elem; /* in bytes */
     uint64_t src_span, dst_span; /* bytes from the offset to the end of the last element */
-    uint64_t range;              /* keys are below this; 0 for any value of the type */
-    uint64_t values;             /* how many different keys there are; 0 for all of the range */
-    uint64_t op, exclusive, radius, border, bins, identity;
+    uint64_t aux_bytes;          /* of weights or a table */
+    uint64_t traffic;            /* bytes read plus bytes written, once each */
+    uint64_t multiply_adds;
+    uint64_t range; /* keys are below this; 0 for any value of the type */
+    uint64_t identity;
     uint64_t loose; /* a rival's result: it may add floats in any order, and round its own way */
 } bench_job;
 

@@ -22,11 +22,11 @@ typedef struct command_line {
 static void print_help(void)
 {
     puts("Usage: " PROGRAM " [OPTION]... [table | sweep | sizes | CASE... | -]\n"
-         "Time and check Ferry's kernels, as shares of the device's copy speed.\n\n"
+         "Time and check Ferry's algorithms, as shares of the device's copy speed.\n\n"
          "  table   the shapes that have a target of their own (the default)\n"
          "  sweep   random cases of a quarter of the size or more, the worst first\n"
-         "  sizes   each kernel from 1 KiB up to the size\n"
-         "  CASE    a kernel and its settings: transpose rows=1000 cols=3 elem=4\n"
+         "  sizes   each algorithm from 1 KiB up to the size\n"
+         "  CASE    an algorithm and its settings: transpose rows=1000 cols=3 elem=4\n"
          "  -       cases from standard input, one a line\n\n"
          "  -d, --device SELECTOR  repeat it to compare devices (default: FERRY_BACKEND)\n"
          "  -s, --size BYTES       of the copy and the table's inputs (default: 1G if it suits)\n"
@@ -39,7 +39,7 @@ static void print_help(void)
          "      --json             print JSON\n"
          "  -o, --save FILE        write the JSON to a file as well\n"
          "  -h, --help\n\n"
-         "Kernels and their settings, each written NAME=VALUE:");
+         "Algorithms and their settings, each written NAME=VALUE:");
     bench_case_print_syntax(stdout);
     fputs("\nRivals in this build:", stdout);
     for (size_t i = 0; i < RIVAL_COUNT; i++)

@@ -1,6 +1,6 @@
 #include "measure.h"
 
-#include "terminal.h"
+#include "algorithm.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -34,22 +34,28 @@ static void judge(bench_rig *rig, const bench_call *call, ferry_status status, b
     } else {
         result->outcome = BENCH_RIGHT;
         if (rig->copy_rate > 0)
-            result->share = bench_case_traffic(call->c) / result->ns / rig->copy_rate;
+            result->share = (double)call->job.traffic / result->ns / rig->copy_rate;
     }
 }
 
 /* Where multiply-adds take longer than the traffic, the target is half of their rate. */
-static ferry_status set_stencil_target(bench_rig *rig, const bench_call *call, bench_result *result)
+static ferry_status set_arithmetic_target(bench_rig *rig, const bench_call *call,
+                                          bench_result *result)
 {
     double rate;
     TRY(bench_rig_multiply_add_rate(rig, call->c->type == FERRY_F64, &rate));
-    size_t taps = bench_case_side(call->c) * bench_case_side(call->c);
-    double arithmetic_ns = (double)(call->job.count * taps) / rate;
-    double memory_ns = bench_case_traffic(call->c) / rig->copy_rate;
+    double arithmetic_ns = (double)call->job.multiply_adds / rate;
+    double memory_ns = (double)call->job.traffic / rig->copy_rate;
     result->is_arithmetic_bound = arithmetic_ns > memory_ns;
     if (result->is_arithmetic_bound)
         result->target = memory_ns / (2 * arithmetic_ns);
     return FERRY_OK;
+}
+
+static ferry_status enqueue_ferry(bench_rig *rig, void *work)
+{
+    const bench_call *call = work;
+    return call->c->algorithm->run(rig->queue, call, call->c);
 }
 
 bench_result bench_measure_ferry(bench_rig *rig, const bench_case *c, bench_call *call)
@@ -57,9 +63,9 @@ bench_result bench_measure_ferry(bench_rig *rig, const bench_case *c, bench_call
     bench_result result = {.target = rig->info->is_gpu ? c->target : 0};
     ferry_status status = bench_prepare(rig, c, call);
     if (status == FERRY_OK)
-        status = time_and_rerun(rig, call, bench_call_ferry, call, &result.ns);
-    if (status == FERRY_OK && c->kernel == BENCH_STENCIL && rig->info->is_gpu)
-        status = set_stencil_target(rig, call, &result);
+        status = time_and_rerun(rig, call, enqueue_ferry, call, &result.ns);
+    if (status == FERRY_OK && call->job.multiply_adds && rig->info->is_gpu)
+        status = set_arithmetic_target(rig, call, &result);
     judge(rig, call, status, &result);
     return result;
 }
@@ -67,13 +73,13 @@ bench_result bench_measure_ferry(bench_rig *rig, const bench_case *c, bench_call
 /* The first round only brings the device's clocks up. */
 bench_result bench_measure_ceiling(bench_rig *rig, size_t bytes)
 {
-    const bench_case copy = {.kernel = BENCH_COPY, .bytes = bytes};
+    const bench_case copy = {.algorithm = &bench_copies, .bytes = bytes};
     bench_call call;
     bench_result result = bench_measure_ferry(rig, &copy, &call);
     if (result.outcome == BENCH_RIGHT)
         result = bench_measure_ferry(rig, &copy, &call);
     if (result.outcome == BENCH_RIGHT)
-        rig->copy_rate = bench_case_traffic(&copy) / result.ns;
+        rig->copy_rate = (double)call.job.traffic / result.ns;
     return result;
 }
 
@@ -107,18 +113,16 @@ static double now_ns(void)
     return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
 }
 
-/* `host` has room for the source, the result and aux, at the same offsets as on the device. */
-static ferry_status time_in_host_memory(bench_rig *rig, const rival_work *work, char *const host[3],
+/* `host` has room for the source and the result, at the same offsets as on the device. */
+static ferry_status time_in_host_memory(bench_rig *rig, const rival_work *work, char *const host[2],
                                         double *ns)
 {
     bench_call call = *work->call;
     char *src = host[0] + call.job.src_offset;
     TRY(ferry_copy(rig->queue, src, call.src, call.job.src_span));
-    if (call.aux_bytes)
-        TRY(ferry_copy(rig->queue, host[2], call.aux, call.aux_bytes));
     call.src = src;
     call.dst = host[1] + call.job.dst_offset;
-    call.aux = host[2];
+    call.aux = call.host_aux;
 
     double times[BENCH_MAX_REPEATS + 1];
     for (size_t i = 0; i <= rig->repeats; i++) {
@@ -135,8 +139,7 @@ static ferry_status time_on_host(bench_rig *rig, const rival_work *work, double 
 {
     const bench_job *job = &work->call->job;
     char *const host[] = {must_have(malloc(job->src_offset + job->src_span)),
-                          must_have(calloc(job->dst_offset + job->dst_span, 1)),
-                          must_have(malloc(work->call->aux_bytes + 1))};
+                          must_have(calloc(job->dst_offset + job->dst_span, 1))};
     ferry_status status = time_in_host_memory(rig, work, host, ns);
     for (size_t i = 0; i < sizeof host / sizeof *host; i++)
         free(host[i]);
@@ -149,7 +152,7 @@ bench_result bench_measure_rival(bench_rig *rig, const bench_rival *rival, bench
     if (!rival->takes(&call))
         return result;
     call.job.loose = 1;
-    if (call.c->kernel == BENCH_HISTOGRAM)
+    if (call.c->bins)
         call.job.dst_elem = rival->bin_bytes;
     rival_work work = {rival, &call, &result.why};
     ferry_status status = rival->backend ? time_on_device(rig, &work, &result.ns)

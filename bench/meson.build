@@ -1,18 +1,21 @@
 bench_needs = [ferry_dep, dependency('jansson'), m_dep]
 
-# What ferry-bench and `ferry bench` share. The plain loop is -O2 in every build type.
-bench_loop = static_library(
-  'bench_loop',
-  'rivals/loop.c',
-  dependencies: bench_needs,
-  override_options: ['optimization=2'],
+bench_files = []
+foreach algorithm : algorithms
+  bench_files += 'algorithms' / algorithm + '.c'
+endforeach
+configure_file(
+  output: 'algorithms.h',
+  configuration: {'BENCH_ALGORITHMS(EACH)': 'EACH(' + ') EACH('.join(algorithms) + ')'},
 )
+
+# What ferry-bench and `ferry bench` share. It is -O2 in every build type, for its plain loops.
 bench_dep = declare_dependency(
   include_directories: '.',
   dependencies: bench_needs,
   link_with: static_library(
     'bench',
-    'call.c',
+    bench_files,
     'case.c',
     'case_text.c',
     'cases.c',
@@ -21,12 +24,13 @@ bench_dep = declare_dependency(
     'report_json.c',
     'report_text.c',
     'rig.c',
+    'rivals/loop.c',
     'run.c',
     'sweep.c',
     'terminal.c',
-    embed_text.process('reference.cl', 'job.h'),
+    embed_text.process('reference.cl', 'reference.h', 'job.h', bench_files),
     dependencies: bench_needs,
-    link_with: bench_loop,
+    override_options: ['optimization=2'],
   ),
 )
 

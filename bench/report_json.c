@@ -1,4 +1,5 @@
 /* The report for programs. */
+#include "algorithm.h"
 #include "run.h"
 
 #include "terminal.h"
@@ -28,7 +29,7 @@ static json_t *describe_result(const char *by, const bench_rig *rig, const bench
         return out;
     }
     json_object_set_new(out, "ns", json_real(result->ns));
-    json_object_set_new(out, "gb_per_s", json_real(bench_case_traffic(c) / result->ns));
+    json_object_set_new(out, "gb_per_s", json_real((double)bench_case_job(c).traffic / result->ns));
     json_object_set_new(out, "share", json_real(result->share));
     if (result->target > 0) {
         json_object_set_new(out, "target", json_real(result->target));
@@ -51,8 +52,8 @@ static json_t *describe_row(const bench_report *report, const bench_row *row)
                                                            &report->rigs[report->rival_rigs[r]],
                                                            &row->c, &row->rivals[r]));
     return json_pack("{s:s*, s:s, s:s, s:I, s:o}", "name", row->c.name, "kernel",
-                     bench_kernel_name(row->c.kernel), "case", bench_case_format(&row->c).text,
-                     "bytes", (json_int_t)bench_case_traffic(&row->c), "results", results);
+                     row->c.algorithm->name, "case", bench_case_format(&row->c).text, "bytes",
+                     (json_int_t)bench_case_job(&row->c).traffic, "results", results);
 }
 
 json_t *bench_report_json(const bench_report *report)

@@ -1,4 +1,5 @@
 /* The report for people: a line a case. Figures come first, since cases vary in length. */
+#include "algorithm.h"
 #include "run.h"
 
 #include "terminal.h"
@@ -40,7 +41,8 @@ static void print_result(const bench_report *report, const bench_row *row, size_
         return;
     }
     bool in_time = report->options.mode == BENCH_SIZES;
-    printf("%7.1f ", in_time ? result->ns / 1000 : bench_case_traffic(&row->c) / result->ns);
+    printf("%7.1f ",
+           in_time ? result->ns / 1000 : (double)bench_case_job(&row->c).traffic / result->ns);
     terminal_style style = result->target > 0 ? STYLE_GOOD : STYLE_PLAIN;
     print_styled(is_short(result) ? STYLE_BAD : style, "%5.3f%c", result->share,
                  is_short(result) ? '<' : ' ');
@@ -91,20 +93,21 @@ void bench_print_row(const bench_report *report, const bench_row *row)
     fflush(stdout);
 }
 
-static void print_kernel_summary(const bench_report *report, size_t device, bench_kernel kernel)
+static void print_algorithm_summary(const bench_report *report, size_t device,
+                                    const bench_algorithm *algorithm)
 {
     double *shares = must_have(calloc(report->row_count, sizeof *shares));
     size_t count = 0, short_count = 0;
     for (const bench_row *row = report->rows; row < report->rows + report->row_count; row++) {
-        if (row->c.kernel == kernel && row->ferry[device].outcome == BENCH_RIGHT) {
+        if (row->c.algorithm == algorithm && row->ferry[device].outcome == BENCH_RIGHT) {
             shares[count++] = row->ferry[device].share;
             short_count += is_short(&row->ferry[device]);
         }
     }
     if (count > 0) {
         double median = bench_median(shares, count);
-        printf("  %-9s %3zu cases, lowest %.2f, median %.2f, %zu short\n",
-               bench_kernel_name(kernel), count, shares[0], median, short_count);
+        printf("  %-9s %3zu cases, lowest %.2f, median %.2f, %zu short\n", algorithm->name, count,
+               shares[0], median, short_count);
     }
     free(shares);
 }
@@ -129,7 +132,7 @@ void bench_print_summary(const bench_report *report)
             if (rig->multiply_add_rates[f64] > 0)
                 printf("  * the target is half of %.0f G multiply-adds a second, in %s\n",
                        rig->multiply_add_rates[f64], f64 ? "f64" : "f32");
-        for (bench_kernel k = 0; report->options.mode == BENCH_SWEEP && k < BENCH_KERNELS; k++)
-            print_kernel_summary(report, i, k);
+        for (size_t k = 0; report->options.mode == BENCH_SWEEP && bench_algorithms[k]; k++)
+            print_algorithm_summary(report, i, bench_algorithms[k]);
     }
 }

@@ -1,11 +1,20 @@
-#include "rig.h"
+#include "algorithm.h"
 
 #include "job.h.h"
 #include "reference.cl.h"
+#include "reference.h.h"
 
 #include <stdlib.h>
 
 enum { GROUP_ITEMS = 128, MULTIPLY_ADD_ROUNDS = 2048 };
+
+static ferry_status build(bench_rig *rig, const char *name, const char *text, ferry_program **out)
+{
+    const ferry_header headers[] = {{"job.h", job_h}, {"reference.h", reference_h}};
+    const ferry_program_desc desc = {
+        .code = text, .name = name, .headers = headers, .header_count = 2};
+    return ferry_program_create(rig->device, &desc, out);
+}
 
 ferry_status bench_rig_open(bench_rig *rig, const char *selector, size_t repeats)
 {
@@ -14,10 +23,7 @@ ferry_status bench_rig_open(bench_rig *rig, const char *selector, size_t repeats
     rig->info = ferry_device_get_info(rig->device);
     rig->queue = ferry_device_queue(rig->device);
     TRY(bench_rig_reserve(rig, &rig->wrong, sizeof(uint64_t)));
-    const ferry_header header = {"job.h", job_h};
-    const ferry_program_desc desc = {
-        .code = reference_cl, .name = "reference.cl", .headers = &header, .header_count = 1};
-    return ferry_program_create(rig->device, &desc, &rig->reference);
+    return build(rig, "reference.cl", reference_cl, &rig->reference);
 }
 
 void bench_rig_close(bench_rig *rig)
@@ -26,6 +32,8 @@ void bench_rig_close(bench_rig *rig)
     ferry_free(rig->dst.base);
     ferry_free(rig->aux.base);
     ferry_free(rig->wrong.base);
+    free(rig->host_aux);
+    ferry_program_destroy(rig->checks);
     ferry_program_destroy(rig->reference);
     ferry_device_close(rig->device);
 }
@@ -61,10 +69,17 @@ static size_t group_items(const bench_rig *rig)
     return rig->info->max_group_items < GROUP_ITEMS ? rig->info->max_group_items : GROUP_ITEMS;
 }
 
-ferry_status bench_rig_launch(bench_rig *rig, const char *name, const bench_job *job, size_t items)
+ferry_status bench_rig_launch(bench_rig *rig, const bench_algorithm *of, const char *name,
+                              const bench_job *job, size_t items)
 {
+    if (of && of != rig->checked) {
+        ferry_program_destroy(rig->checks);
+        rig->checked = NULL;
+        TRY(build(rig, of->name, of->reference, &rig->checks));
+        rig->checked = of;
+    }
     ferry_kernel *kernel;
-    TRY(ferry_program_kernel(rig->reference, name, &kernel));
+    TRY(ferry_program_kernel(of ? rig->checks : rig->reference, name, &kernel));
     const ferry_arg args[] = {
         ferry_arg_ptr(rig->dst.base),      ferry_arg_ptr(rig->src.base),
         ferry_arg_ptr(rig->aux.base),      ferry_arg_ptr(rig->wrong.base),
@@ -125,7 +140,7 @@ static ferry_status multiply_add(bench_rig *rig, void *is_f64)
 {
     const bench_job job = {.count = MULTIPLY_ADD_ROUNDS};
     const char *name = *(bool *)is_f64 ? "multiply_add_f64" : "multiply_add_f32";
-    return bench_rig_launch(rig, name, &job, multiply_add_items(rig));
+    return bench_rig_launch(rig, NULL, name, &job, multiply_add_items(rig));
 }
 
 ferry_status bench_rig_multiply_add_rate(bench_rig *rig, bool f64, double *rate)

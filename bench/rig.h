@@ -5,7 +5,6 @@
 #include "case.h"
 
 #define BENCH_MAX_REPEATS 1000
-#define BENCH_MAX_WEIGHTS ((2 * FERRY_MAX_RADIUS + 1) * (2 * FERRY_MAX_RADIUS + 1))
 
 #define TRY(call)                    \
     do {                             \
@@ -25,6 +24,9 @@ typedef struct bench_rig {
     const ferry_device_info *info;
     ferry_queue *queue;
     ferry_program *reference;
+    const bench_algorithm *checked; /* the one whose own reference kernels `checks` has */
+    ferry_program *checks;
+    void *host_aux;
     bench_arena src, dst, aux, wrong;
     size_t repeats;
     double copy_rate;             /* bytes read and written in a nanosecond, which is GB/s */
@@ -37,13 +39,7 @@ typedef struct bench_call {
     bench_job job;
     void *dst;
     const void *src;
-    const void *aux; /* a lookup's table, or a copy of the weights */
-    size_t aux_bytes;
-    union {
-        float f32[BENCH_MAX_WEIGHTS];
-        double f64[BENCH_MAX_WEIGHTS];
-    } weights;
-    double upper; /* a histogram's range is [0, upper) */
+    const void *aux, *host_aux; /* weights or a table, beside dst and in ordinary memory */
 } bench_call;
 
 /* bench_rig_close cleans up after a failure too. */
@@ -55,8 +51,9 @@ size_t bench_rig_natural_size(const bench_rig *rig);
 
 ferry_status bench_rig_reserve(bench_rig *rig, bench_arena *arena, size_t bytes);
 
-/* Launches a kernel of reference.cl. */
-ferry_status bench_rig_launch(bench_rig *rig, const char *name, const bench_job *job, size_t items);
+/* Launches a reference kernel of an algorithm's, or with NULL of reference.cl. */
+ferry_status bench_rig_launch(bench_rig *rig, const bench_algorithm *of, const char *name,
+                              const bench_job *job, size_t items);
 
 /* Gives the median time of work that `enqueue` puts in the rig's queue. */
 ferry_status bench_rig_time(bench_rig *rig, ferry_status (*enqueue)(bench_rig *, void *),
@@ -72,7 +69,11 @@ ferry_status bench_prepare(bench_rig *rig, const bench_case *c, bench_call *call
 ferry_status bench_poison(bench_rig *rig, const bench_call *call);
 ferry_status bench_count_wrong(bench_rig *rig, const bench_call *call, uint64_t *wrong);
 
-/* call.c. `call` is a bench_call. */
-ferry_status bench_call_ferry(bench_rig *rig, void *call);
+/* With an item for each BENCH_PER_ITEM of the job's count. */
+ferry_status bench_launch_each(bench_rig *rig, const bench_algorithm *of, const char *name,
+                               const bench_job *job);
+
+/* Leaves in aux, for each chunk, the fold of all before it, and gives the fold of all. */
+ferry_status bench_fold_chunks(bench_rig *rig, const bench_job *job, uint64_t *total);
 
 #endif

@@ -31,7 +31,7 @@ static inline bool bench_is_blas_transpose(const bench_call *call)
 {
     const bench_job *job = &call->job;
     size_t elem = job->src_elem;
-    return call->c->kernel == BENCH_TRANSPOSE && call->c->batch <= 1 &&
+    return call->c->algorithm == &bench_transpose && call->c->batch <= 1 &&
            (elem == 4 || elem == 8 || elem == 16) && job->count <= INT32_MAX &&
            (job->src_offset | job->dst_offset | job->src_pitch | job->dst_pitch) % elem == 0 &&
            (job->src_pitch | job->dst_pitch) / elem <= INT32_MAX;

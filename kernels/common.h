@@ -1,4 +1,4 @@
-/* What the staging kernels share. */
+/* What the algorithms' kernels share. */
 #ifndef FERRY_KERNELS_COMMON_H
 #define FERRY_KERNELS_COMMON_H
 

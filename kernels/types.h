@@ -1,51 +1,51 @@
-/* The element types, by their ferry_type value. */
+/* Element types. A setting such as TYPE holds a row of FERRY_TYPES, from the name on. */
 #ifndef FERRY_KERNELS_TYPES_H
 #define FERRY_KERNELS_TYPES_H
 
 #include "common.h"
 
-/* The C type; its size; and the suffix of the group operations that hold it, 32 bits or wider. */
-#define TYPE_OF(type) JOIN(TYPE_, type)(FIRST)
-#define SIZE_OF(type) JOIN(TYPE_, type)(SECOND)
-#define WIDE_OF(type) JOIN(TYPE_, type)(THIRD)
-#define FIRST(a, b, c) a
-#define SECOND(a, b, c) b
-#define THIRD(a, b, c) c
-#define TYPE_1(pick) pick(uint8_t, 1, u32)
-#define TYPE_2(pick) pick(uint16_t, 2, u32)
-#define TYPE_3(pick) pick(int32_t, 4, i32)
-#define TYPE_4(pick) pick(uint32_t, 4, u32)
-#define TYPE_5(pick) pick(int64_t, 8, i64)
-#define TYPE_6(pick) pick(uint64_t, 8, u64)
-#define TYPE_7(pick) pick(float, 4, f32)
-#define TYPE_8(pick) pick(double, 8, f64)
-#define IS_SIGNED(type) ((type) == 3 || (type) == 5)
-#define IS_FLOAT(type) ((type) >= 7)
+#define NAME_OF(row) ROW_NAME row
+#define TYPE_OF(row) ROW_TYPE row
+#define SIZE_OF(row) ROW_SIZE row
+#define KIND_OF(row) ROW_KIND row
+#define WIDE_OF(row) ROW_WIDE row /* the suffix of the group operations that hold it */
+#define ROW_NAME(name, type, size, kind, wide) name
+#define ROW_TYPE(name, type, size, kind, wide) type
+#define ROW_SIZE(name, type, size, kind, wide) size
+#define ROW_KIND(name, type, size, kind, wide) kind
+#define ROW_WIDE(name, type, size, kind, wide) wide
 
-/* For each suffix: its C type, and the conversions from and to its bits. */
-#define WIDE_TYPE_OF(type) JOIN(wide_, WIDE_OF(type))
-#define FROM_BITS(type, bits) JOIN(FROM_BITS_, WIDE_OF(type))(bits)
-#define TO_BITS(type, value) JOIN(TO_BITS_, WIDE_OF(type))(value)
+#define KIND_UNSIGNED 1
+#define KIND_SIGNED 2
+#define KIND_FLOAT 3
+#define IS_SIGNED(row) (JOIN(KIND_, KIND_OF(row)) == KIND_SIGNED)
+#define IS_FLOAT(row) (JOIN(KIND_, KIND_OF(row)) == KIND_FLOAT)
+
+#define WIDE_TYPE_OF(row) JOIN(wide_, WIDE_OF(row))
 #define wide_i32 int32_t
 #define wide_u32 uint32_t
 #define wide_i64 int64_t
 #define wide_u64 uint64_t
 #define wide_f32 float
 #define wide_f64 double
-#define FROM_BITS_i32(bits) ((int32_t)(bits))
-#define FROM_BITS_u32(bits) ((uint32_t)(bits))
-#define FROM_BITS_i64(bits) ((int64_t)(bits))
-#define FROM_BITS_u64(bits) ((uint64_t)(bits))
+
+/* Between an element's bits, with zeros above them, and its value in the wide type. */
+#define FROM_BITS(row, bits) JOIN(FROM_, KIND_OF(row))(row, bits)
+#define TO_BITS(row, value) JOIN(TO_, KIND_OF(row))(row, value)
+#define FROM_UNSIGNED(row, bits) ((WIDE_TYPE_OF(row))(bits))
+#define FROM_SIGNED(row, bits) ((WIDE_TYPE_OF(row))(TYPE_OF(row))(bits))
+#define FROM_FLOAT(row, bits) JOIN(FROM_BITS_, NAME_OF(row))(bits)
+#define TO_UNSIGNED(row, value) ((uint64_t)(value))
+#define TO_SIGNED(row, value) (SIZE_OF(row) == 8 ? (uint64_t)(value) : (uint32_t)(value))
+#define TO_FLOAT(row, value) ((uint64_t)JOIN(TO_BITS_, NAME_OF(row))(value))
+
+/* Each float type's own conversions. */
 #define FROM_BITS_f32(bits) ferry_bits_f32((uint32_t)(bits))
-#define FROM_BITS_f64(bits) ferry_bits_f64(bits)
-#define TO_BITS_i32(value) ((uint64_t)(uint32_t)(value))
-#define TO_BITS_u32(value) ((uint64_t)(value))
-#define TO_BITS_i64(value) ((uint64_t)(value))
-#define TO_BITS_u64(value) ((uint64_t)(value))
-#define TO_BITS_f32(value) ((uint64_t)ferry_f32_bits(value))
-#define TO_BITS_f64(value) ferry_f64_bits(value)
+#define TO_BITS_f32 ferry_f32_bits
+#define FROM_BITS_f64 ferry_bits_f64
+#define TO_BITS_f64 ferry_f64_bits
 
 /* Element `index` of an array of words. */
-#define ELEMENT(type, words, index) FROM_BITS(type, get_bits(words, index, SIZE_OF(type)))
+#define ELEMENT(row, words, index) FROM_BITS(row, get_bits(words, index, SIZE_OF(row)))
 
 #endif

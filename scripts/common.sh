@@ -64,7 +64,7 @@ install_build_packages() {
     local programs=()
     command -v meson >/dev/null || programs+=(meson)
     command -v ninja >/dev/null || programs+=(ninja-build)
-    install_packages "${programs[@]}" build-essential pkg-config python3 libcmocka-dev libinih-dev \
+    install_packages "${programs[@]}" build-essential pkg-config python3 libcmocka-dev \
         libjansson-dev libpng-dev libxxhash-dev ocl-icd-opencl-dev
     # Ubuntu 22.04 and Debian 11 have a meson from before 1.0.
     if [[ $(meson --version) == 0.* ]]; then

@@ -4,8 +4,8 @@
 
 #include <ferry/plugin.h>
 
-/* Each plugin defines this, and sets it in `attach`. */
 extern const ferry_host *host;
+void attach_host(const ferry_host *services);
 
 /* The build generates these for each plugin. */
 extern const ferry_header native_headers[];
@@ -27,5 +27,17 @@ enum { INTEL_LOCAL_ARGS_UNIT = 1024 };
 /* host->fail, in a form from which a static analyser can see the result. */
 #define FAIL(status, ...) (host->fail(status, __VA_ARGS__), (ferry_status)(status))
 #define FAIL_NO_MEMORY() FAIL(FERRY_ERR_NO_MEMORY, "the host is out of memory.")
+
+/* A pointer argument's address; NULL for none, and for memory that has no addresses. */
+static inline void *argument_address(const ferry_plugin_arg *arg)
+{
+    return arg->memory && arg->memory->address ? (char *)arg->memory->address + arg->offset : NULL;
+}
+
+/* What goes with `bytes` for a value or for local memory, under OpenCL and Level Zero alike. */
+static inline const void *argument_value(const ferry_plugin_arg *arg)
+{
+    return arg->kind == FERRY_ARG_LOCAL ? NULL : arg->value;
+}
 
 #endif

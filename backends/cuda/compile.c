@@ -1,7 +1,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "backend.h"
 #include "compiler.h"
@@ -12,7 +11,7 @@ enum { MOST_ARCHS = 256 };
  * own, the result is PTX and the driver finishes the job. */
 static ferry_status choose_arch(int wanted, int *arch, bool *is_exact)
 {
-    TRY(cuda_compiler_open());
+    TRY(library_open(&nvrtc_library));
     int count = 0, known[MOST_ARCHS] = {0};
     TRY(NVRTC_CALL(nvrtcGetNumSupportedArchs, &count));
     if (count <= MOST_ARCHS)
@@ -53,7 +52,7 @@ static ferry_status report_warnings(char *log, ferry_binary *binary)
         size_t length = strlen(line);
         if (length > 0 && !strstr(line, "ptxas info") && !strstr(line, " bytes stack frame") &&
             !strstr(line, "-diag-suppress")) {
-            end = (char *)memmove(end, line, length) + length;
+            end = (char *)memmove(end, line, length + 1) + length;
             *end++ = '\n';
         }
     }
@@ -95,13 +94,6 @@ ferry_status cuda_compile(ferry_plugin_device *device, const ferry_plugin_source
 
 ferry_status cuda_compiler_id(ferry_plugin_device *device, char *text, size_t capacity)
 {
-    const char *path;
-    struct stat file;
-    TRY(cuda_compiler_find(&path));
-    if (stat(path, &file) != 0)
-        return FAIL(FERRY_ERR_UNAVAILABLE, "NVRTC is no longer at %s.", path);
-    snprintf(text, capacity, "sm_%d, %jd bytes of time %jd at %s",
-             device ? device->arch : TYPICAL_ARCH, (intmax_t)file.st_size, (intmax_t)file.st_mtime,
-             path);
-    return FERRY_OK;
+    int length = snprintf(text, capacity, "sm_%d, ", device ? device->arch : TYPICAL_ARCH);
+    return library_identify(&nvrtc_library, text + length, capacity - (size_t)length);
 }

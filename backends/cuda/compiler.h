@@ -20,11 +20,8 @@ typedef struct cuda_compiler {
 } cuda_compiler;
 
 extern cuda_compiler nvrtc;
+extern library nvrtc_library;
 
-/* The file that cuda_compiler_open loads. */
-ferry_status cuda_compiler_find(const char **path);
-
-ferry_status cuda_compiler_open(void);
 ferry_status cuda_compiler_check(const char *call, nvrtcResult code);
 #define NVRTC_CALL(function, ...) cuda_compiler_check(#function, nvrtc.function(__VA_ARGS__))
 

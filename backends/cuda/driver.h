@@ -5,9 +5,8 @@
 
 #include <cuda.h>
 
-#include "../common/plugin_util.h"
+#include "../common/library.h"
 
-/* cuda.h maps each name to the version of the function that it declares. */
 /* clang-format off */
 #define DRIVER_FUNCTIONS(X) \
     X(cuInit) X(cuDriverGetVersion) X(cuGetErrorName) X(cuGetErrorString) X(cuDeviceGetCount) \
@@ -26,7 +25,6 @@
     X(cuMemcpy3DAsync) X(cuLaunchKernel)
 /* clang-format on */
 
-#define DECLARE_FUNCTION(name) __typeof__(name) *(name);
 typedef struct cuda_driver {
     DRIVER_FUNCTIONS(DECLARE_FUNCTION)
     /* NULL before driver 12.4. */
@@ -34,16 +32,6 @@ typedef struct cuda_driver {
 } cuda_driver;
 
 extern cuda_driver driver;
-
-/* One function of a library that is opened at run time. */
-typedef struct library_function {
-    const char *name;
-    void **slot;
-} library_function;
-#define EXPANDED_NAME(name) #name
-
-/* Fills the slots, and returns the name of a function that the library lacks, or NULL. */
-const char *cuda_find_functions(void *library, const library_function *functions, size_t count);
 
 ferry_status cuda_driver_open(void);
 

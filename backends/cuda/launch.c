@@ -27,8 +27,7 @@ ferry_status cuda_launch(ferry_plugin_queue *queue, const ferry_plugin_launch *l
         } else if (arg->kind == FERRY_ARG_IMAGE) {
             params[count++] = &arg->image->param;
         } else if (arg->kind == FERRY_ARG_PTR || kernel->is_portable) {
-            bool has_memory = arg->kind == FERRY_ARG_PTR && arg->memory;
-            words[i] = (has_memory ? (uintptr_t)arg->memory->address : 0) + arg->offset;
+            words[i] = arg->kind == FERRY_ARG_PTR ? (uintptr_t)argument_address(arg) : arg->offset;
             params[count++] = &words[i];
         }
     }

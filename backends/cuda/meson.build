@@ -16,11 +16,14 @@ endif
 cuda_include = toolkit.stdout().split('\n')[0]
 cuda_programs = toolkit.stdout().split('\n')[1]
 nvrtc_library = toolkit.stdout().split('\n')[2]
+nvrtc_file = 'libnvrtc.so.' + toolkit.stdout().split('\n')[3]
+# For the plugin and for its prebuilt kernels alike. C++20 has C's designated initialisers.
+nvrtc_options = ['--std=c++20', '--no-source-include', '--device-as-default-execution-space']
 cuda_headers_dep = declare_dependency(
   compile_args: cuda_include == '/usr/include' ? [] : ['-isystem', cuda_include],
 )
 
-cuda_sources = files(
+cuda_sources = host_source + library_source + files(
   'compile.c',
   'compiler.c',
   'container.c',
@@ -54,6 +57,7 @@ cuda_sources += custom_target(
     nvrtc_library,
     cuda_programs,
     get_option('prebuilt_oldest_sm'),
+    nvrtc_options,
   ],
 )
 
@@ -63,6 +67,8 @@ plugin_recipes += {
     'dependencies': [cuda_headers_dep, dl_dep],
     'c_args': [
       '-DFERRY_NVRTC_FOLDER="@0@"'.format(fs.parent(nvrtc_library)),
+      '-DFERRY_NVRTC_FILE="@0@"'.format(nvrtc_file),
+      '-DFERRY_NVRTC_OPTIONS="@0@"'.format('","'.join(nvrtc_options)),
       '-DFERRY_PREBUILT_OLDEST_SM=' + get_option('prebuilt_oldest_sm'),
     ],
   },

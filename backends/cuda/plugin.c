@@ -1,13 +1,5 @@
 #include "backend.h"
 
-const ferry_host *host;
-
-static void attach(const ferry_host *services)
-{
-    if (!host)
-        host = services;
-}
-
 const ferry_plugin *ferry_plugin_entry(void)
 {
     static const ferry_plugin plugin = {
@@ -15,7 +7,7 @@ const ferry_plugin *ferry_plugin_entry(void)
         .struct_bytes = sizeof plugin,
         .native_headers = native_headers,
         .prebuilt = prebuilt_kernels,
-        .attach = attach,
+        .attach = attach_host,
         .device_count = cuda_device_count,
         .device_describe = cuda_device_describe,
         .device_open = cuda_device_open,

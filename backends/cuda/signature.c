@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../common/signature.h"
 #include "backend.h"
 #include "compiler.h"
 
@@ -104,21 +105,17 @@ static size_t static_local_bytes(const char *log, const char *symbol)
 static ferry_status report(nvrtcProgram program, const entry *one, const char *log,
                            ferry_binary *binary)
 {
-    ferry_param params[FERRY_MAX_ARGS];
-    ferry_kernel_info info = {.struct_bytes = sizeof info,
-                              .static_local_bytes = static_local_bytes(log, one->symbol)};
+    ferry_plugin_kernel_info signature = {.has_params = program && one->expression,
+                                          .static_local_bytes =
+                                              static_local_bytes(log, one->symbol)};
     const char *mangled = "";
-    if (program && one->expression) {
+    if (signature.has_params)
         TRY(NVRTC_CALL(nvrtcGetLoweredName, program, one->expression, &mangled));
-        info.params = params;
-    }
     for (const char *at = mangled; (at = strstr(at, "Lj")); at += 2) {
         uint32_t code = (uint32_t)strtoul(at + 2, NULL, 10), kind = code % 8;
-        if (info.param_count++ < FERRY_MAX_ARGS)
-            params[info.param_count - 1] =
-                (ferry_param){kind, kind == FERRY_PARAM_VALUE ? code / 8 : 0};
+        signature_add(&signature, (ferry_param){kind, kind == FERRY_PARAM_VALUE ? code / 8 : 0});
     }
-    return host->binary_add_kernel(binary, one->name, one->symbol, &info);
+    return signature_report(&signature, one->name, one->symbol, binary);
 }
 
 static ferry_status run_probe(const ferry_plugin_source *source, int arch, entries *found,

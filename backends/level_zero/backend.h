@@ -6,8 +6,10 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "../common/plugin_util.h"
+#include "../common/library.h"
 #include "../common/spirv.h"
+
+enum { ALIGNMENT = 128 };
 
 /* A device as the driver lists it. These live until exit. */
 typedef struct physical_device {
@@ -94,6 +96,8 @@ struct ferry_plugin_image {
     size_t pixel_bytes;
 };
 
+/* Each of these files calls only those before it. */
+
 /* error.c. FERRY_OK for success; anything else becomes the thread's last error. */
 ferry_status level_zero_check(ze_result_t result, const char *call);
 const char *level_zero_result_name(ze_result_t result);
@@ -102,17 +106,33 @@ const char *level_zero_result_name(ze_result_t result);
 /* driver.c */
 ferry_status level_zero_device_count(size_t *out);
 const physical_device *level_zero_physical_device(size_t index);
+ferry_status level_zero_pinned_alloc(ferry_plugin_device *device, size_t bytes, void **out);
 
-/* device.c */
-ferry_status level_zero_device_describe(size_t index, ferry_device_info *info,
-                                        ferry_plugin_traits *traits);
-void level_zero_describe_typical(ferry_device_info *info, ferry_plugin_traits *traits);
-ferry_status level_zero_device_open(size_t index, ferry_plugin_device **out);
-void level_zero_device_close(ferry_plugin_device *device);
-void level_zero_device_native(ferry_plugin_device *device, void **context, void **native_device);
+/* event_pool.c. An acquired event is unsignalled and has one user. */
+ferry_status level_zero_event_acquire(ferry_plugin_device *device, ferry_plugin_event **out);
+void level_zero_event_retain(ferry_plugin_event *event);
+void level_zero_event_release(ferry_plugin_event *event);
+void level_zero_event_pool_destroy(ferry_plugin_device *device);
+
+/* command.c. A command is appended between a begin and an end, which is called whatever the begin
+ * gave, and takes the status so far. `done` is an event to signal after the command, or NULL. */
+ferry_status level_zero_command_begin(ferry_plugin_queue *queue);
+ferry_status level_zero_command_end(ferry_plugin_queue *queue, ferry_status status,
+                                    ferry_plugin_event *done);
+
+/* event.c */
+ferry_status level_zero_event_record(ferry_plugin_queue *queue, bool timed,
+                                     ferry_plugin_event **out);
+ferry_status level_zero_event_wait(ferry_plugin_event *event, bool *done);
+ferry_status level_zero_event_elapsed(ferry_plugin_event *from, ferry_plugin_event *to,
+                                      int64_t *ns);
+
+/* bounce.c. A copy is any number of moves, then one end, which takes the moves' status. */
+ferry_status level_zero_bounce_move(ferry_plugin_queue *queue, const bounce_piece *piece);
+ferry_status level_zero_bounce_end(ferry_plugin_queue *queue, ferry_status status);
+void level_zero_bounce_destroy(ferry_plugin_queue *queue);
 
 /* memory.c */
-ferry_status level_zero_pinned_alloc(ferry_plugin_device *device, size_t bytes, void **out);
 ferry_status level_zero_memory_alloc(ferry_plugin_device *device, ferry_plugin_memory *memory);
 void level_zero_memory_free(ferry_plugin_device *device, ferry_plugin_memory *memory);
 ferry_status level_zero_memory_import(ferry_plugin_device *device, const ferry_import_desc *desc,
@@ -122,16 +142,7 @@ ferry_status level_zero_copy(ferry_plugin_queue *queue, const ferry_plugin_span 
 ferry_status level_zero_fill(ferry_plugin_queue *queue, const ferry_plugin_span *dst,
                              const void *pattern, size_t pattern_bytes, size_t count);
 
-/* bounce.c. A copy is any number of moves, then one end, which takes the moves' status. */
-ferry_status level_zero_bounce_move(ferry_plugin_queue *queue, const bounce_piece *piece);
-ferry_status level_zero_bounce_end(ferry_plugin_queue *queue, ferry_status status);
-void level_zero_bounce_destroy(ferry_plugin_queue *queue);
-
-/* queue.c. A command is appended between a begin and an end, which is called whatever the begin
- * gave, and takes the status so far. `done` is an event to signal after the command, or NULL. */
-ferry_status level_zero_command_begin(ferry_plugin_queue *queue);
-ferry_status level_zero_command_end(ferry_plugin_queue *queue, ferry_status status,
-                                    ferry_plugin_event *done);
+/* queue.c */
 ferry_status level_zero_queue_create(ferry_plugin_device *device, ferry_plugin_queue **out);
 ferry_status level_zero_queue_wrap(ferry_plugin_device *device, void *native,
                                    ferry_plugin_queue **out);
@@ -140,20 +151,17 @@ void level_zero_queue_destroy(ferry_plugin_queue *queue);
 ferry_status level_zero_queue_finish(ferry_plugin_queue *queue);
 ferry_status level_zero_queue_wait(ferry_plugin_queue *queue, ferry_plugin_event *event);
 
-/* event_pool.c. An acquired event is unsignalled and has one user. */
-ferry_status level_zero_event_acquire(ferry_plugin_device *device, ferry_plugin_event **out);
-void level_zero_event_retain(ferry_plugin_event *event);
-void level_zero_event_release(ferry_plugin_event *event);
-void level_zero_event_pool_destroy(ferry_plugin_device *device);
-
-/* event.c */
-ferry_status level_zero_event_record(ferry_plugin_queue *queue, bool timed,
-                                     ferry_plugin_event **out);
-ferry_status level_zero_event_wait(ferry_plugin_event *event, bool *done);
-ferry_status level_zero_event_elapsed(ferry_plugin_event *from, ferry_plugin_event *to,
-                                      int64_t *ns);
+/* device.c */
+ferry_status level_zero_device_describe(size_t index, ferry_device_info *info,
+                                        ferry_plugin_traits *traits);
+void level_zero_describe_typical(ferry_device_info *info, ferry_plugin_traits *traits);
+ferry_status level_zero_device_open(size_t index, ferry_plugin_device **out);
+void level_zero_device_close(ferry_plugin_device *device);
+void level_zero_device_native(ferry_plugin_device *device, void **context, void **native_device);
 
 /* ocloc.c */
+extern library ocloc_library;
+
 typedef struct ocloc_result {
     int code; /* 0 for success */
     uint32_t count;
@@ -162,10 +170,9 @@ typedef struct ocloc_result {
     char **names;
 } ocloc_result;
 
-/* `options` has no quotes or line breaks. Both fill `result` whatever their status. */
+/* `options` has no quotes or line breaks. This fills `result` whatever its status. */
 ferry_status level_zero_ocloc_compile(const ferry_plugin_source *source, const char *options,
                                       ocloc_result *result);
-ferry_status level_zero_ocloc_query(const char *name, ocloc_result *result);
 /* The output whose name ends so, or NULL. */
 const void *level_zero_ocloc_output(const ocloc_result *result, const char *suffix, size_t *size);
 void level_zero_ocloc_free(ocloc_result *result);

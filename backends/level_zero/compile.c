@@ -1,4 +1,5 @@
 /* Compiles source to SPIR-V, which is the same for all devices with the same optional types. */
+#include "../common/signature.h"
 #include "backend.h"
 
 #include <stdio.h>
@@ -26,12 +27,7 @@ static ferry_status add_kernel(const ferry_spirv *spirv, const char *name, ferry
     /* A kernel that cannot be launched fails when it is asked for, and spares the others. */
     if (status != FERRY_OK && status != FERRY_ERR_UNSUPPORTED)
         return FAIL(status, "%s", error.text);
-    ferry_kernel_info info = {.struct_bytes = sizeof info,
-                              .name = name,
-                              .params = found.has_params ? found.params : NULL,
-                              .param_count = found.param_count,
-                              .static_local_bytes = found.static_local_bytes};
-    return host->binary_add_kernel(binary, name, name, &info);
+    return signature_report(&found, name, name, binary);
 }
 
 static ferry_status add_kernels(const void *code, size_t size, ferry_binary *binary)
@@ -77,12 +73,6 @@ ferry_status level_zero_compile(ferry_plugin_device *device, const ferry_plugin_
 
 ferry_status level_zero_compiler_id(ferry_plugin_device *device, char *text, size_t capacity)
 {
-    ocloc_result result;
-    ferry_status status = level_zero_ocloc_query("OCL_DRIVER_VERSION", &result);
-    size_t size = 0;
-    const char *version = level_zero_ocloc_output(&result, "OCL_DRIVER_VERSION", &size);
-    (void)snprintf(text, capacity, "ocloc %.*s %s", (int)size, version ? version : "",
-                   options_for(device));
-    level_zero_ocloc_free(&result);
-    return status;
+    int length = snprintf(text, capacity, "%s, ", options_for(device));
+    return library_identify(&ocloc_library, text + length, capacity - (size_t)length);
 }

@@ -154,3 +154,9 @@ const physical_device *level_zero_physical_device(size_t index)
 {
     return &found_devices[index];
 }
+
+ferry_status level_zero_pinned_alloc(ferry_plugin_device *device, size_t bytes, void **out)
+{
+    ze_host_mem_alloc_desc_t desc = {.stype = ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC};
+    return ZE_CALL(zeMemAllocHost, device->context, &desc, bytes, ALIGNMENT, out);
+}

@@ -7,14 +7,9 @@
 
 static ferry_status set_arg(ze_kernel_handle_t kernel, uint32_t index, const ferry_plugin_arg *arg)
 {
-    void *pointer = NULL;
-    switch (arg->kind) {
-    case FERRY_ARG_VALUE:
-        return ZE_CALL(zeKernelSetArgumentValue, kernel, index, arg->bytes, arg->value);
-    case FERRY_ARG_LOCAL: return ZE_CALL(zeKernelSetArgumentValue, kernel, index, arg->bytes, NULL);
-    case FERRY_ARG_IMAGE: pointer = arg->image->handle; break;
-    default: pointer = arg->memory ? (char *)arg->memory->address + arg->offset : NULL; break;
-    }
+    if (arg->kind == FERRY_ARG_VALUE || arg->kind == FERRY_ARG_LOCAL)
+        return ZE_CALL(zeKernelSetArgumentValue, kernel, index, arg->bytes, argument_value(arg));
+    void *pointer = arg->kind == FERRY_ARG_IMAGE ? arg->image->handle : argument_address(arg);
     /* Given the address of a NULL, some drivers keep the argument's last allocation resident. */
     return ZE_CALL(zeKernelSetArgumentValue, kernel, index, sizeof pointer,
                    pointer ? &pointer : NULL);

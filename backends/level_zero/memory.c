@@ -1,20 +1,13 @@
 /* The three kinds of unified shared memory, and copies and fills of them. */
 #include "backend.h"
 
-enum { ALIGNMENT = 128 };
-
-static const ze_host_mem_alloc_desc_t host_desc = {.stype = ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC};
 static const ze_device_mem_alloc_desc_t device_desc = {.stype =
                                                            ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC};
-
-ferry_status level_zero_pinned_alloc(ferry_plugin_device *device, size_t bytes, void **out)
-{
-    return ZE_CALL(zeMemAllocHost, device->context, &host_desc, bytes, ALIGNMENT, out);
-}
 
 static ferry_status allocate(ferry_plugin_device *device, ferry_mem_kind kind, size_t bytes,
                              void **out)
 {
+    ze_host_mem_alloc_desc_t host_desc = {.stype = ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC};
     ze_device_handle_t handle = device->physical->handle;
     if (kind == FERRY_MEM_HOST)
         return level_zero_pinned_alloc(device, bytes, out);

@@ -12,8 +12,9 @@ spirv_val = find_program('spirv-val', required: spirv_is_required)
 has_spirv_tools = ocloc.found() and spirv_val.found()
 level_zero_is_prebuilt = has_spirv_tools and get_option('prebuilt_kernels')
 
-level_zero_sources = spirv_reader_sources + files(
+level_zero_sources = host_source + library_source + spirv_reader_sources + files(
   'bounce.c',
+  'command.c',
   'compile.c',
   'device.c',
   'driver.c',

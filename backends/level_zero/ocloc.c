@@ -2,9 +2,7 @@
  * C++ only, so the two functions are declared here. */
 #include "backend.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef int invoke_function(unsigned arg_count, const char **args, uint32_t source_count,
@@ -16,44 +14,18 @@ typedef int invoke_function(unsigned arg_count, const char **args, uint32_t sour
 typedef int free_function(uint32_t *output_count, uint8_t ***outputs, uint64_t **output_sizes,
                           char ***output_names);
 
-/* A compile swaps the process's signal handlers and puts them back, so only one runs at a time. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static invoke_function *invoke;
 static free_function *free_output;
 
-static ferry_status open_library(void)
-{
-    if (invoke)
-        return FERRY_OK;
-    void *library = dlopen("libocloc.so", RTLD_NOW | RTLD_LOCAL);
-    void *invoke_symbol = library ? dlsym(library, "oclocInvoke") : NULL;
-    void *free_symbol = invoke_symbol ? dlsym(library, "oclocFreeOutput") : NULL;
-    if (!free_symbol)
-        return FAIL(FERRY_ERR_UNAVAILABLE,
-                    "compiling source for Level Zero needs libocloc (%s). Install "
-                    "intel-ocloc (intel-opencl-icd on Debian 12), or load SPIR-V.",
-                    dlerror());
-    memcpy(&invoke, &invoke_symbol, sizeof invoke);
-    memcpy(&free_output, &free_symbol, sizeof free_output);
-    return FERRY_OK;
-}
-
-/* With a job, the files are the list of jobs and the source. */
-static ferry_status run(const char **args, unsigned arg_count, const char *job, const char *source,
-                        ocloc_result *result)
-{
-    const char *names[] = {"ferry_jobs", "ferry_source.cl"};
-    const uint8_t *texts[] = {(const uint8_t *)job, (const uint8_t *)source};
-    uint64_t sizes[] = {strlen(job) + 1, strlen(source) + 1}; /* ocloc counts the NUL */
-    *result = (ocloc_result){0};
-    pthread_mutex_lock(&lock);
-    ferry_status status = open_library();
-    if (status == FERRY_OK)
-        result->code = invoke(arg_count, args, *job ? 2 : 0, texts, sizes, names, 0, NULL, NULL,
-                              NULL, &result->count, &result->data, &result->sizes, &result->names);
-    pthread_mutex_unlock(&lock);
-    return status;
-}
+static const library_function functions[] = {{"oclocInvoke", (void **)&invoke},
+                                             {"oclocFreeOutput", (void **)&free_output}};
+library ocloc_library = {
+    .file = "libocloc.so",
+    .need = "compiling source for Level Zero needs libocloc",
+    .remedy = "Install intel-ocloc (intel-opencl-icd on Debian 12), or load SPIR-V.",
+    .functions = functions,
+    .function_count = COUNT(functions),
+};
 
 /* A plain compile that fails prints its command line on stdout; one in a list of jobs does not. It
  * would make a folder for its output, were it not given one that exists. */
@@ -63,13 +35,19 @@ ferry_status level_zero_ocloc_compile(const ferry_plugin_source *source, const c
     const char *args[] = {"ocloc", "multi", "ferry_jobs", "-q"};
     char job[512];
     snprintf(job, sizeof job, "-file ferry_source.cl -out_dir . %s", options);
-    return run(args, COUNT(args), job, source->text, result);
-}
+    const char *names[] = {"ferry_jobs", "ferry_source.cl"};
+    const uint8_t *texts[] = {(const uint8_t *)job, (const uint8_t *)source->text};
+    uint64_t sizes[] = {strlen(job) + 1, strlen(source->text) + 1}; /* ocloc counts the NUL */
+    *result = (ocloc_result){0};
+    TRY(library_open(&ocloc_library));
 
-ferry_status level_zero_ocloc_query(const char *name, ocloc_result *result)
-{
-    const char *args[] = {"ocloc", "query", name};
-    return run(args, COUNT(args), "", "", result);
+    /* A compile swaps the process's signal handlers and puts them back. */
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    result->code = invoke(COUNT(args), args, COUNT(names), texts, sizes, names, 0, NULL, NULL, NULL,
+                          &result->count, &result->data, &result->sizes, &result->names);
+    pthread_mutex_unlock(&lock);
+    return FERRY_OK;
 }
 
 const void *level_zero_ocloc_output(const ocloc_result *result, const char *suffix, size_t *size)

@@ -1,15 +1,5 @@
 #include "backend.h"
 
-FERRY_PLUGIN_ADVICE("It needs the Level Zero loader: install libze1 (elsewhere level-zero).");
-
-const ferry_host *host;
-
-static void attach(const ferry_host *services)
-{
-    if (!host)
-        host = services;
-}
-
 const ferry_plugin *ferry_plugin_entry(void)
 {
     static const ferry_plugin plugin = {
@@ -17,7 +7,7 @@ const ferry_plugin *ferry_plugin_entry(void)
         .struct_bytes = sizeof plugin,
         .native_headers = native_headers,
         .prebuilt = prebuilt_kernels,
-        .attach = attach,
+        .attach = attach_host,
         .device_count = level_zero_device_count,
         .device_describe = level_zero_device_describe,
         .device_open = level_zero_device_open,

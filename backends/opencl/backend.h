@@ -166,9 +166,13 @@ void opencl_event_destroy(ferry_plugin_event *event);
 /* compile.c */
 ferry_status opencl_compile(ferry_plugin_device *device, const ferry_plugin_source *source,
                             ferry_binary *binary);
-/* The source, with `appendix` after it, as a program that is ready to run. */
+/* build.c: the source, with `appendix` after it, as a program that is ready to run. */
 ferry_status opencl_build(ferry_plugin_device *device, const ferry_plugin_source *source,
                           const char *appendix, cl_program *out);
+/* The caller frees it, unless this fails. */
+ferry_status opencl_program_binary(cl_program program, char **out, size_t *bytes);
+ferry_status opencl_report_hidden_log(ferry_plugin_device *device,
+                                      const ferry_plugin_source *source, ferry_binary *binary);
 
 /* build_log.c: the status and message, with the log, for a step of a build. A binary's source is
  * NULL. */
@@ -194,8 +198,6 @@ ferry_status opencl_kernel_create(ferry_plugin_program *program, const char *sym
 void opencl_kernel_destroy(ferry_plugin_kernel *kernel);
 ferry_status opencl_static_local_bytes(const ferry_plugin_device *device, cl_kernel kernel,
                                        const char *name, size_t *out);
-/* The caller frees it, unless this fails. */
-ferry_status opencl_program_binary(cl_program program, char **out, size_t *bytes);
 
 /* pocl.c: the static local memory of a kernel, or 0 if the binary is not as expected. */
 ferry_status opencl_pocl_local_bytes(cl_program program, const char *name, size_t *out);

@@ -8,8 +8,8 @@ static ferry_status set_pointer(const ferry_plugin_kernel *kernel, cl_uint index
                                 const ferry_plugin_arg *arg, cl_mem *part)
 {
     const ferry_plugin_device *device = kernel->device;
-    if (arg->memory && arg->memory->address) {
-        void *address = (char *)arg->memory->address + arg->offset;
+    void *address = argument_address(arg);
+    if (address) {
         if (device->physical->model == MODEL_INTEL_USM)
             return opencl_check("clSetKernelArgMemPointerINTEL",
                                 device->usm.set_arg(kernel->kernel, index, address));
@@ -39,8 +39,7 @@ static ferry_status set_arg(const ferry_plugin_kernel *kernel, cl_uint index,
     if (arg->kind == FERRY_ARG_IMAGE)
         return CL_CALL(clSetKernelArg, kernel->kernel, index, sizeof(cl_mem),
                        (void *)&arg->image->object);
-    return CL_CALL(clSetKernelArg, kernel->kernel, index, arg->bytes,
-                   arg->kind == FERRY_ARG_LOCAL ? NULL : arg->value);
+    return CL_CALL(clSetKernelArg, kernel->kernel, index, arg->bytes, argument_value(arg));
 }
 
 static ferry_status allow_any_usm(ferry_plugin_kernel *kernel)
@@ -83,7 +82,7 @@ static ferry_status forget_replaced_pointers(ferry_plugin_kernel *kernel,
     bool replaces = false;
     for (size_t i = 0; i < launch->arg_count; i++) {
         const ferry_plugin_arg *arg = &launch->args[i];
-        bool is_svm = arg->kind == FERRY_ARG_PTR && arg->memory && arg->memory->address;
+        bool is_svm = arg->kind == FERRY_ARG_PTR && argument_address(arg);
         replaces |= kernel->had_svm[i] && !is_svm;
         kernel->had_svm[i] = is_svm;
     }

@@ -6,7 +6,8 @@ endif
 
 plugin_recipes += {
   'opencl': {
-    'sources': spirv_reader_sources + files(
+    'sources': host_source + spirv_reader_sources + files(
+      'build.c',
       'build_log.c',
       'compile.c',
       'copy.c',

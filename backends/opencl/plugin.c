@@ -1,22 +1,12 @@
 #include "backend.h"
 
-FERRY_PLUGIN_ADVICE("It needs the OpenCL loader: install ocl-icd-libopencl1.");
-
-const ferry_host *host;
-
-static void attach(const ferry_host *services)
-{
-    if (!host)
-        host = services;
-}
-
 const ferry_plugin *ferry_plugin_entry(void)
 {
     static const ferry_plugin plugin = {
         .abi = FERRY_PLUGIN_ABI,
         .struct_bytes = sizeof plugin,
         .native_headers = native_headers,
-        .attach = attach,
+        .attach = attach_host,
         .device_count = opencl_device_count,
         .device_describe = opencl_device_describe,
         .device_open = opencl_device_open,

@@ -58,21 +58,6 @@ void opencl_program_destroy(ferry_plugin_program *program)
     free(program);
 }
 
-ferry_status opencl_program_binary(cl_program program, char **out, size_t *bytes)
-{
-    TRY(CL_CALL(clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES, sizeof *bytes, bytes, NULL));
-    *out = malloc(*bytes + 1);
-    if (!*out)
-        return FAIL_NO_MEMORY();
-    ferry_status status =
-        CL_CALL(clGetProgramInfo, program, CL_PROGRAM_BINARIES, sizeof *out, (void *)out, NULL);
-    if (status != FERRY_OK) {
-        free(*out);
-        *out = NULL;
-    }
-    return status;
-}
-
 /* Valid only before any argument is set, since the driver then adds the local ones. */
 ferry_status opencl_static_local_bytes(const ferry_plugin_device *device, cl_kernel kernel,
                                        const char *name, size_t *out)

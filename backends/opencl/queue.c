@@ -32,10 +32,12 @@ ferry_status opencl_queue_create(ferry_plugin_device *device, ferry_plugin_queue
 
 static ferry_status follow(ferry_plugin_queue *queue, cl_command_queue next)
 {
-    ferry_plugin_event *end;
-    TRY(opencl_event_record(queue, false, &end));
-    ferry_status status = opencl_queue_wait(&(ferry_plugin_queue){.queue = next}, end);
-    opencl_event_destroy(end);
+    cl_event end;
+    TRY(CL_CALL(clEnqueueMarkerWithWaitList, queue->queue, 0, NULL, &end));
+    ferry_status status = CL_CALL(clFlush, queue->queue);
+    if (status == FERRY_OK)
+        status = CL_CALL(clEnqueueBarrierWithWaitList, next, 1, &end, NULL);
+    clReleaseEvent(end);
     return status;
 }
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../common/signature.h"
 #include "backend.h"
 
 enum { NAME_CAPACITY = 1024 };
@@ -13,8 +14,7 @@ enum { PROBE_RAN = 0x46657272 };
 
 typedef struct signature {
     char name[NAME_CAPACITY];
-    ferry_kernel_info info;
-    ferry_param params[FERRY_MAX_ARGS];
+    ferry_plugin_kernel_info info;
 } signature;
 
 typedef struct survey {
@@ -75,11 +75,11 @@ static ferry_status read_kernel(survey *s, cl_kernel kernel, signature *out)
     if (count == 1 && s->device->physical->ptx_arch)
         clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_NAME, sizeof first, first, NULL);
     count = strcmp(first, PADDING_PARAM) == 0 ? 0 : count;
-    out->info = (ferry_kernel_info){
-        .struct_bytes = sizeof out->info, .params = out->params, .param_count = count};
+    out->info.has_params = true;
+    out->info.param_count = count;
     TRY(opencl_static_local_bytes(s->device, kernel, out->name, &out->info.static_local_bytes));
     for (cl_uint i = 0; i < count && i < FERRY_MAX_ARGS; i++)
-        TRY(read_param(s, kernel, i, &out->params[i]));
+        TRY(read_param(s, kernel, i, &out->info.params[i]));
     return FERRY_OK;
 }
 
@@ -139,8 +139,8 @@ static ferry_status measure_types(survey *s, const ferry_plugin_source *source, 
                   source->name);
     size_t next = 0;
     for (cl_uint k = 0; k < s->kernel_count && has_run; k++)
-        for (ferry_param *param = s->kernels[k].params;
-             param < s->kernels[k].params + FERRY_MAX_ARGS; param++)
+        for (ferry_param *param = s->kernels[k].info.params;
+             param < s->kernels[k].info.params + FERRY_MAX_ARGS; param++)
             if (param->kind == FERRY_PARAM_VALUE && param->bytes == 0)
                 param->bytes = sizes[next++];
     free(sizes);
@@ -172,8 +172,8 @@ ferry_status opencl_report_kernels(ferry_plugin_device *device, const ferry_plug
     if (status == FERRY_OK && s.unknown_count > 0)
         status = measure_types(&s, source, probe);
     for (cl_uint i = 0; i < s.kernel_count && status == FERRY_OK; i++)
-        status = host->binary_add_kernel(binary, users_name(device, s.kernels[i].name),
-                                         s.kernels[i].name, &s.kernels[i].info);
+        status = signature_report(&s.kernels[i].info, users_name(device, s.kernels[i].name),
+                                  s.kernels[i].name, binary);
     free(s.kernels);
     free(probe);
     return status;

@@ -18,7 +18,7 @@ template <typename T> cudaError_t sum(const bench_call *call, void *temp, size_t
     auto src = static_cast<const T *>(call->src);
     auto dst = static_cast<T *>(call->dst);
     int count = static_cast<int>(call->job.count);
-    if (call->c->kernel == BENCH_REDUCE)
+    if (call->c->algorithm == &bench_reduce)
         return cub::DeviceReduce::Sum(temp, bytes, src, dst, count, stream);
     if (call->job.exclusive)
         return cub::DeviceScan::ExclusiveSum(temp, bytes, src, dst, count, stream);
@@ -29,7 +29,7 @@ template <typename T> cudaError_t histogram(const bench_call *call, void *temp, 
 {
     return cub::DeviceHistogram::HistogramEven(
         temp, bytes, static_cast<const T *>(call->src), static_cast<unsigned *>(call->dst),
-        static_cast<int>(call->job.bins + 1), 0, static_cast<int>(call->upper),
+        static_cast<int>(call->job.bins + 1), 0, static_cast<int>(bench_upper(&call->job)),
         static_cast<int>(call->job.count), stream);
 }
 
@@ -37,11 +37,11 @@ using entry = cudaError_t (*)(const bench_call *, void *, size_t &);
 
 entry find_entry(const bench_case *c)
 {
-    if (c->kernel == BENCH_HISTOGRAM && c->type == FERRY_U8)
+    if (c->algorithm == &bench_histogram && c->type == FERRY_U8)
         return histogram<uint8_t>;
-    if (c->kernel == BENCH_HISTOGRAM && c->type == FERRY_U16)
+    if (c->algorithm == &bench_histogram && c->type == FERRY_U16)
         return histogram<uint16_t>;
-    if ((c->kernel != BENCH_REDUCE && c->kernel != BENCH_SCAN) || c->op != FERRY_OP_SUM ||
+    if ((c->algorithm != &bench_reduce && c->algorithm != &bench_scan) || c->op != FERRY_OP_SUM ||
         c->dst_type)
         return nullptr;
     switch (c->type) {

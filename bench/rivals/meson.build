@@ -35,7 +35,7 @@ if 'cub' in rivals
     command: [
       rival_nvcc,
       ['-O2', '-std=c++17', '-Xcompiler=-fPIC', '-arch=' + get_option('bench_cuda_arch')],
-      ['-I', meson.project_source_root() / 'include', '-MD', '-MF', '@DEPFILE@'],
+      ['-I', meson.project_source_root() / 'include', '-I', meson.project_build_root() / 'bench', '-MD', '-MF', '@DEPFILE@'],
       ['-c', '@INPUT@', '-o', '@OUTPUT@'],
     ],
   )

@@ -22,11 +22,11 @@ static bool takes(const bench_call *call)
 {
     const bench_case *c = call->c;
     const bench_job *job = &call->job;
-    bool is_filter = c->kernel == BENCH_STENCIL && c->border == FERRY_BORDER_CLAMP &&
+    bool is_filter = c->algorithm == &bench_stencil && c->border == FERRY_BORDER_CLAMP &&
                      c->type != FERRY_F64 && c->radius > 0 && c->rows >= bench_case_side(c) &&
                      c->cols >= bench_case_side(c);
     size_t align = pixel_align(job->src_elem);
-    return (is_filter || (c->kernel == BENCH_TRANSPOSE && c->batch <= 1)) && align != 0 &&
+    return (is_filter || (c->algorithm == &bench_transpose && c->batch <= 1)) && align != 0 &&
            (job->src_offset | job->dst_offset | job->src_pitch | job->dst_pitch) % align == 0 &&
            (job->src_span | job->dst_span | job->src_pitch | job->dst_pitch) <= INT32_MAX &&
            job->rows <= MAX_SIDE && job->cols <= MAX_SIDE;
@@ -98,7 +98,7 @@ static bool run(const bench_call *call, bench_text *why)
 {
     const NppiSize size = {.width = (int)call->job.cols, .height = (int)call->job.rows};
     NppStatus status =
-        call->c->kernel == BENCH_STENCIL ? filter(call, size) : transpose(call, size);
+        call->c->algorithm == &bench_stencil ? filter(call, size) : transpose(call, size);
     return status >= NPP_SUCCESS || bench_say(why, "NppStatus %d", (int)status); /* > 0 warns */
 }
 

@@ -269,13 +269,10 @@ typedef struct ferry_plugin {
     void (*describe_typical)(ferry_device_info *info, ferry_plugin_traits *traits);
 } ferry_plugin;
 
-/* Optional, at file scope: a sentence on what to install when the plugin does not load for lack of
- * a library that it links. The core then reads it from the plugin's file. */
-#define FERRY_PLUGIN_ADVICE(sentence) \
-    __attribute__((used)) static const char ferry_plugin_advice[] = FERRY_ADVICE_MARK sentence
-#define FERRY_ADVICE_MARK "ferry-plugin-advice: "
+/* Optional, at file scope: a sentence on what to install, shown when `device_count` gives 0. */
+#define FERRY_PLUGIN_ADVICE(sentence) FERRY_API const char ferry_plugin_advice[] = sentence
 
-/* The one symbol that a plugin exports. The table is constant. */
+/* The one function that a plugin exports. The table is constant. */
 FERRY_API const ferry_plugin *ferry_plugin_entry(void);
 
 FERRY_END_DECLS

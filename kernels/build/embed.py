@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
 """Generates the C files that embed kernel text and prebuilt kernels. Meson runs it.
 
-embed.py core OUTPUT DEPFILE                       device.h and the staging kernels' source
+embed.py core OUTPUT DEPFILE                       device.h and the algorithms' source
 embed.py native OUTPUT DEPFILE BACKEND             a backend's <ferry/native.h>
-embed.py fatbin OUTPUT DEPFILE NVRTC PROGRAMS SM   the staging kernels for CUDA
-embed.py spirv OUTPUT DEPFILE OCLOC SPIRV_VAL      the staging kernels for Level Zero
+embed.py fatbin OUTPUT DEPFILE NVRTC PROGRAMS SM FLAG...   the algorithms' kernels for CUDA
+embed.py spirv OUTPUT DEPFILE OCLOC SPIRV_VAL      the algorithms' kernels for Level Zero
 embed.py no-prebuilt OUTPUT DEPFILE                an empty table in their place
+embed.py keys OUTPUT DEPFILE                       their keys alone, for tests
 embed.py module OUTPUT DEPFILE OCLOC SOURCE        one file as SPIR-V, for tests
 embed.py find-cuda NVCC                            prints the toolkit's paths
 """
@@ -32,9 +33,13 @@ def generate(job: str, output: Path, arguments: list[str]) -> str:
     if job == "native":
         return tables.header_table("native_headers", sources.native_headers(arguments[0]))
     if job == "fatbin":
-        return fatbin.table(output.with_suffix(".cache"), Path(arguments[0]), Path(arguments[1]), int(arguments[2]))
+        library, programs, oldest, *flags = arguments
+        return fatbin.table(output.with_suffix(".cache"), Path(library), Path(programs), int(oldest), flags)
     if job == "spirv":
         return spirv.table(output.with_suffix(".cache"), Path(arguments[0]), Path(arguments[1]))
+    if job == "keys":
+        rows = "".join(f'{{"listed", "{variant.key}", &code, 1}},\n' for variant in sources.variants())
+        return f"static const uint64_t code;\nconst ferry_prebuilt listed_variants[] = {{\n{rows}{{0}}}};\n"
     if job == "no-prebuilt":
         return tables.prebuilt_table([])
     sys.exit(__doc__)

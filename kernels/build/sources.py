@@ -4,6 +4,7 @@ import configparser
 import hashlib
 import itertools
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -54,11 +55,16 @@ def written_out(path: Path) -> str:
 
 @cache
 def kernel_sources() -> dict[str, str]:
-    """Each kernel by name: transpose for transpose.c, cpu_transpose for cpu/transpose.c."""
-    folders = [KERNELS, KERNELS / "cpu"]
-    inputs.update(folder for folder in folders if folder.exists())
-    paths = sorted(path for folder in folders for path in folder.glob("*.c"))
-    return {"_".join(path.relative_to(KERNELS).with_suffix("").parts): written_out(path) for path in paths}
+    """Each kernel by name: transpose/gpu for transpose/gpu.c."""
+    inputs.update([KERNELS, *(folder for folder in KERNELS.iterdir() if folder.is_dir() and folder.name != "build")])
+    return {f"{path.parent.name}/{path.stem}": written_out(path) for path in sorted(KERNELS.glob("*/*.c"))}
+
+
+@cache
+def type_rows() -> dict[str, str]:
+    """What each type's name stands for in a setting: its row of FERRY_TYPES, from the name on."""
+    rows = re.findall(r"ROW\(\w+, \d+, ((\w+),.*?)\)", read(ROOT / "include/ferry/host/base.h"))
+    return {name: f"({row})" for row, name in rows}
 
 
 def digest(*texts: str) -> str:
@@ -73,16 +79,20 @@ def kernel_digest(kernel: str) -> str:
 @dataclass(frozen=True)
 class Variant:
     kernel: str
-    defines: tuple[tuple[str, str], ...]
+    settings: tuple[tuple[str, str], ...]
 
     @property
     def name(self) -> str:
         """As the core asks for it."""
-        return " ".join([self.kernel, *(f"{name}={value}" for name, value in self.defines)])
+        return " ".join([self.kernel, *(f"{name}={value}" for name, value in self.settings)])
 
     @property
     def key(self) -> str:
         return f"{kernel_digest(self.kernel)} {self.name}"
+
+    @property
+    def defines(self) -> list[tuple[str, str]]:
+        return [(name, type_rows().get(value, value)) for name, value in self.settings]
 
     @property
     def text(self) -> str:
@@ -92,11 +102,21 @@ class Variant:
         return f'{prelude}{defines}#line 1 "{self.kernel}"\n{kernel_sources()[self.kernel]}'
 
 
-def variants() -> list[Variant]:
+def read_variants(algorithm: str, text: str) -> Iterator[list[Variant]]:
+    """Each section's variants. docs/architecture.md has the format."""
     table = configparser.ConfigParser()
-    table.read_string(read(KERNELS / "variants.ini"))
-    return [
-        Variant(section.split()[0], tuple(zip((name.upper() for name in table[section]), values)))
-        for section in table.sections()
-        for values in itertools.product(*(choices.split() for choices in table[section].values()))
-    ]
+    table.read_string(text)
+    for section in table.sections():
+        names = "/".join(table[section]).upper().split("/")
+        choices = itertools.product(*(values.split() for values in table[section].values()))
+        settings = (zip(names, "/".join(values).split("/")) if values else () for values in choices)
+        yield [Variant(f"{algorithm}/{section.split()[0]}", tuple(each)) for each in settings]
+
+
+def sections() -> list[list[Variant]]:
+    paths = sorted(KERNELS.glob("*/variants.ini"))
+    return [section for path in paths for section in read_variants(path.parent.name, read(path))]
+
+
+def variants() -> list[Variant]:
+    return [variant for section in sections() for variant in section]

@@ -1,4 +1,4 @@
-"""The staging kernels for Level Zero: SPIR-V for each variant, from the compiler that users get.
+"""The algorithms' kernels for Level Zero: SPIR-V for each variant, from the compiler that users get.
 
 One flavour serves every device. Drivers must take the block reads, and a module needs doubles only
 if its kernel works on them.

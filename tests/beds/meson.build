@@ -12,7 +12,7 @@ foreach name, filters : {
 }
   forms = {'cpu': filters}
   if filters.length() == 0
-    forms += {'gpu': staging_filters + ['copies/']}
+    forms += {'gpu': algorithm_filters}
     test(
       'differential-' + name,
       differential,
@@ -42,13 +42,13 @@ rocm_builds = executable(
   'rocm_offline.c',
   listed_variants,
   objects: libferry.extract_all_objects(recursive: false),
-  include_directories: [ferry_include, '../../core'],
+  include_directories: core_include,
   dependencies: [core_deps, opencl_dep],
   link_args: across_files,
   export_dynamic: true,
 )
 configure_file(input: 'plugins.conf', output: 'plugins.conf', copy: true)
-foreach gpu, variants : {'gfx90a': '', 'gfx1100': '', 'gfx942': 'stencil TYPE=7'}
+foreach gpu, variants : {'gfx90a': '', 'gfx1100': '', 'gfx942': 'stencil/blocks TYPE=f32'}
   test(
     'builds-' + gpu,
     bed,

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "device.h"
+#include "ops/variant.h"
 #include "rocm_offline.h"
 
 extern const ferry_prebuilt listed_variants[];
@@ -17,13 +17,22 @@ extern const ferry_prebuilt listed_variants[];
  */
 static bool builds_variant(ferry_device *device, const char *variant)
 {
-    ferry_kernel *kernel;
-    if (ferry_builtin_get(device, &kernel, "%s", variant) != FERRY_OK) {
+    char words[256], *rest = words;
+    snprintf(words, sizeof words, "%s", variant);
+    const char *name = strsep(&rest, " ");
+    ferry_setting settings[8] = {0};
+    for (ferry_setting *setting = settings; rest; setting++) {
+        setting->name = strsep(&rest, "=");
+        setting->text = strsep(&rest, " ");
+        for (ferry_type type = 1; ferry_type_bytes(type); type++)
+            setting->type = strcmp(setting->text, ferry_type_name(type)) ? setting->type : type;
+    }
+    if (ferry_variant_get(device, name, settings, &(ferry_kernel *){NULL}) != FERRY_OK) {
         warnx("%s: %s", variant, ferry_last_error());
         return false;
     }
     unsigned spills =
-        rocm_vector_spills + (strstr(variant, "stencil TYPE=7") ? rocm_scalar_spills : 0);
+        rocm_vector_spills + (strstr(variant, "stencil/blocks TYPE=f32") ? rocm_scalar_spills : 0);
     if (spills > 0)
         warnx("%s spills %u registers", variant, spills);
     return spills == 0;

@@ -24,8 +24,8 @@ void for_each_fold(void (*check)(fold how))
                 check(usual[i]);
         return;
     }
-    for (ferry_type type = FERRY_U8; type <= FERRY_F64; type++)
-        for (ferry_type dst_type = type; dst_type <= FERRY_F64; dst_type++)
+    for (ferry_type type = 1; ferry_type_bytes(type); type++)
+        for (ferry_type dst_type = 1; ferry_type_bytes(dst_type); dst_type++)
             for (ferry_op op = FERRY_OP_SUM; op <= FERRY_OP_MAX; op++)
                 if (widens_to(type, dst_type) && has_type(dst_type))
                     check((fold){type, dst_type, op});

@@ -152,7 +152,7 @@ TEST(is_exact_at_bin_edges)
         {20, -1e6, -10},
         {4, 1e30, 1e39},
     };
-    for (ferry_type type = FERRY_U8; type <= FERRY_F64; type++)
+    for (ferry_type type = 1; ferry_type_bytes(type); type++)
         for (size_t i = 0; has_type(type) && i < by_level(2, COUNT_OF(ranges), COUNT_OF(ranges));
              i++)
             check_histogram(type, ranges[i], by_level(500, 20000, 20000), POOL_VALUES);

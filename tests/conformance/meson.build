@@ -1,12 +1,10 @@
 # Each topic is TOPIC.c, and a meson test of its own for each backend.
-staging_topics = ['stage_copy', 'transpose', 'stencil', 'reduce', 'scan', 'histogram', 'lookup']
-staging_filters = []
-foreach topic : staging_topics
-  staging_filters += topic + '/'
+algorithm_filters = []
+foreach topic : algorithms
+  algorithm_filters += topic + '/'
 endforeach
-conformance_topics = staging_topics + [
+conformance_topics = algorithms + [
   'buffers',
-  'copies',
   'devices',
   'huge',
   'images',
@@ -25,7 +23,7 @@ conformance_topics = staging_topics + [
   'programs',
   'queues',
   'sequences',
-  'staging_refusals',
+  'refusals',
 ]
 
 conformance_kernels = files(
@@ -93,7 +91,7 @@ foreach topic : conformance_topics
 endforeach
 
 # CPU devices have forms of their own, so these are what a machine without a GPU would not run.
-foreach topic : staging_topics
+foreach topic : algorithms
   test(
     topic + '-gpu-forms',
     conformance,
@@ -111,7 +109,7 @@ test('absent-device', find_program('absent.sh'), args: conformance, suite: 'unit
 level_zero_topics = has_test_driver ? conformance_topics : []
 if has_test_driver and under_asan
   # The others compile source.
-  level_zero_topics = level_zero_is_prebuilt ? staging_topics + ['copies'] : []
+  level_zero_topics = level_zero_is_prebuilt ? algorithms : []
 endif
 slow_on_level_zero = ['transpose', 'stencil', 'reduce', 'scan', 'histogram', 'lookup', 'kernel_group', 'kernel_stage']
 foreach topic : level_zero_topics

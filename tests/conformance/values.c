@@ -44,14 +44,17 @@ size_t random_pitch(size_t row_bytes, size_t unit)
     }
 }
 
+#define LIST_KIND(enumerator, value, name, type, bytes, kind, wide) [enumerator] = (kind),
+static const enum { UNSIGNED, SIGNED, FLOAT } kinds[] = {FERRY_TYPES(LIST_KIND)};
+
 bool is_float(ferry_type type)
 {
-    return type == FERRY_F32 || type == FERRY_F64;
+    return kinds[type] == FLOAT;
 }
 
 bool is_signed(ferry_type type)
 {
-    return type == FERRY_I32 || type == FERRY_I64;
+    return kinds[type] == SIGNED;
 }
 
 number highest_of(ferry_type type)
@@ -68,24 +71,15 @@ number lowest_of(ferry_type type)
 
 uint64_t load_integer(ferry_type type, const void *array, size_t index)
 {
-    switch (type) {
-    case FERRY_U8: return ((const uint8_t *)array)[index];
-    case FERRY_U16: return ((const uint16_t *)array)[index];
-    case FERRY_U32: return ((const uint32_t *)array)[index];
-    case FERRY_I32: return (uint64_t)(int64_t)((const int32_t *)array)[index];
-    default: return ((const uint64_t *)array)[index];
-    }
+    size_t bytes = ferry_type_bytes(type), spare = 64 - 8 * bytes;
+    uint64_t bits = 0;
+    memcpy(&bits, (const char *)array + index * bytes, bytes);
+    return is_signed(type) ? (uint64_t)((int64_t)(bits << spare) >> spare) : bits;
 }
 
 void store_integer(ferry_type type, void *array, size_t index, uint64_t value)
 {
-    switch (type) {
-    case FERRY_U8: ((uint8_t *)array)[index] = (uint8_t)value; break;
-    case FERRY_U16: ((uint16_t *)array)[index] = (uint16_t)value; break;
-    case FERRY_U32:
-    case FERRY_I32: ((uint32_t *)array)[index] = (uint32_t)value; break;
-    default: ((uint64_t *)array)[index] = value;
-    }
+    memcpy((char *)array + index * ferry_type_bytes(type), &value, ferry_type_bytes(type));
 }
 
 number load_number(ferry_type type, const void *array, size_t index)

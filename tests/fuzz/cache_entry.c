@@ -2,7 +2,7 @@
  * since no search would get past that. What is accepted can be written and read again. */
 #include "fuzz.h"
 
-#include "cache/entry.h"
+#include "program/cache/entry.h"
 
 static const ferry_cache_key key = {"sixteen key byte"};
 

@@ -1,7 +1,7 @@
 /* A plugins.conf is refused with its line, or means the same indented and with Windows' habits. */
 #include "fuzz.h"
 
-#include "config.h"
+#include "backend/config.h"
 
 static ferry_status parse(const char *text, size_t bytes, ferry_config *config)
 {

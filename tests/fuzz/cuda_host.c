@@ -1,6 +1,6 @@
 /* The core's services, for the parts of the CUDA plugin that are fuzzed without it. */
-#include "binary.h"
-#include "error.h"
+#include "backend/binary.h"
+#include "base/error.h"
 #include "plugin_util.h"
 
 static const ferry_host services = {

@@ -4,7 +4,7 @@
 
 #include "../../backends/cuda/backend.h"
 #include "../../backends/cuda/compiler.h"
-#include "binary.h"
+#include "backend/binary.h"
 
 static const char *mangled;
 

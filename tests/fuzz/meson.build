@@ -3,20 +3,29 @@ if cc.get_id() != 'clang' or not get_option('b_sanitize').contains('address')
   subdir_done()
 endif
 
-fuzz_include = [ferry_include, spirv_reader_include, include_directories('../../core')]
+fuzzed = {}
+foreach folder : ['base', 'program/source']
+  paths = []
+  foreach name : core_files[folder]
+    paths += '../../core' / folder / name + '.c'
+  endforeach
+  fuzzed += {folder: paths}
+endforeach
+
+fuzz_include = [core_include, spirv_reader_include]
 fuzz_core = static_library(
   'fuzz_core',
-  files('../../core/base.c', '../../core/binary.c', '../../core/error.c', '../../core/text.c'),
+  fuzzed['base'] + ['../../core/backend/binary.c'],
   c_args: '-fsanitize=fuzzer-no-link',
   include_directories: fuzz_include,
 )
 
 # Each target's other sources, its number of runs, and its seeds.
 fuzz_targets = {
-  'selector': [files('../../core/selector.c'), 100000, files('seeds/selector.txt')],
-  'config': [files('../../core/config.c'), 50000, files('seeds/typed.conf', '../../plugins.conf')],
-  'cache_entry': [files('../../core/cache/entry.c'), 100000, []],
-  'source': [[source_sources, embedded, files('../../core/print.c', '../../core/read_file.c')], 10000, files('seeds/source.txt')],
+  'selector': [files('../../core/backend/selector.c'), 100000, files('seeds/selector.txt')],
+  'config': [files('../../core/backend/config.c'), 50000, files('seeds/typed.conf', '../../plugins.conf')],
+  'cache_entry': [files('../../core/program/cache/entry.c'), 100000, []],
+  'source': [[fuzzed['program/source'], embedded], 10000, files('seeds/source.txt')],
   'spirv': [spirv_reader_sources, 50000, has_test_driver ? modules['signatures'] : []],
 }
 fuzz_deps = [core_deps]

@@ -3,7 +3,7 @@
 
 #include <ctype.h>
 
-#include "selector.h"
+#include "backend/selector.h"
 
 static void spell(const ferry_selector *selector, char *text)
 {

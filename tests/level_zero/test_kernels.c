@@ -178,8 +178,9 @@ static void source_compiles_and_prints(void **state)
     bed_expect_bytes(text, "hello 42", sizeof "hello 42");
     bed_kernel_close(&greet);
 
-    assert_ok(bed.plugin->compiler_id(bed.device, text, sizeof text));
-    assert_true(strspn(text + strlen("ocloc "), "0123456789") > 0);
+    char id[1024];
+    assert_ok(bed.plugin->compiler_id(bed.device, id, sizeof id));
+    assert_non_null(strstr(id, "/libocloc.so, "));
 }
 
 static void kernels_read_images(void **state)

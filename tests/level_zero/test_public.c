@@ -69,7 +69,7 @@ static void without_loader(void **state)
     (void)state;
     ferry_device *device = NULL;
     assert_failed(ferry_device_open("level_zero", &device), FERRY_ERR_UNAVAILABLE, "libze_loader");
-    assert_non_null(strstr(ferry_last_error(), "install libze1"));
+    assert_non_null(strstr(ferry_last_error(), "install the package"));
 }
 
 static void without_driver(void **state)

@@ -16,7 +16,7 @@ foreach topic : conformance_topics
 endforeach
 
 # Oclgrind calls itself a GPU.
-foreach topic : staging_topics
+foreach topic : algorithms
   test(
     topic + '-oclgrind-cpu-forms',
     oclgrind_check,

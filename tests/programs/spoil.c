@@ -6,7 +6,7 @@ ferry_status __wrap_bench_count_wrong(bench_rig *rig, const bench_call *call, ui
 
 ferry_status __wrap_bench_count_wrong(bench_rig *rig, const bench_call *call, uint64_t *wrong)
 {
-    if (call->c->kernel != BENCH_COPY) {
+    if (call->c->algorithm != &bench_copies) {
         char *last = (char *)call->dst + call->job.dst_span - 1;
         unsigned char byte;
         TRY(ferry_copy(rig->queue, &byte, last, 1));

@@ -65,7 +65,7 @@ class Bench(ProgramTest):
 
     def test_mistakes(self) -> None:
         for arguments, cause in {
-            "sort count=4": "'sort' is not a kernel",
+            "sort count=4": "'sort' is not an algorithm",
             "transpose rows=4 cols=4": "needs a value for elem",
             "transpose rows=4 cols=4 elem=4 bins=2": "no setting 'bins'",
             "transpose rows=4 cols=4 elem=4 src_pitch=8": "shorter than its row",

@@ -4,9 +4,8 @@ unit_topics += ['addresses', 'backend_compile', 'checked', 'log', 'sequences', '
 
 listed_variants = custom_target(
   output: 'listed_variants.c',
-  command: [find_program('variant_keys.py'), '@OUTPUT@'],
-  depends: libferry, # which is rebuilt when a kernel's digest changes
-  depend_files: '../../kernels/variants.ini',
+  command: [embed, 'keys', '@OUTPUT@', '@DEPFILE@'],
+  depfile: 'listed_variants.d',
 )
 unit_sources = ['main.c', listed_variants]
 foreach topic : unit_topics

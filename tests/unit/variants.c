@@ -1,4 +1,4 @@
-/* The core and kernels/variants.ini agree: on a GPU, every staging call finds its kernel prebuilt,
+/* The core and each variants.ini agree: on a GPU, every such algorithm finds its kernel prebuilt,
  * so that none needs a compiler at run time. */
 #include "unit.h"
 
@@ -175,6 +175,8 @@ static void sweep_gpu(size_t local_bytes, bool is_nvidia)
     fake.traits.groups_may_wait = true;
     fake.traits.unit_local_bytes = local_bytes + 1024;
     fake.infos[0].local_bytes = local_bytes;
+    fake.infos[0].vendor = is_nvidia ? "NVIDIA" : "other";
+    fake.infos[0].lanes = is_nvidia ? 32 : local_bytes >> 10;
     fake.infos[0].has_bulk_copy = fake.traits.args_are_constants = is_nvidia;
     ferry_device *device = open_device("fake");
     queue = ferry_device_queue(device);

@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "../../error.h"
+#include "base/error.h"
 
 typedef struct number {
     uint64_t bits;

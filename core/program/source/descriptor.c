@@ -1,7 +1,7 @@
 #include <string.h>
 
-#include "../../error.h"
-#include "../../text.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "source.h"
 
 static const char identifier[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";

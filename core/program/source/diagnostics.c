@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "../../text.h"
+#include "base/text.h"
 #include "file.h"
 #include "names.h"
 

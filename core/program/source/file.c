@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "../../error.h"
-#include "../../read_file.h"
-#include "../../text.h"
+#include "base/error.h"
+#include "base/read_file.h"
+#include "base/text.h"
 
 /* A file is found under a word of its own, whose kind keeps the ways of naming it apart. */
 #define BY_HEADER_NAME FERRY_TOKEN_STRING

@@ -47,7 +47,7 @@ static void write_token(const ferry_outline *outline, size_t at, FILE *out)
 /* Parentheses may be those of one of the layer's macros, where no directive can stand. */
 void ferry_flat_write(const ferry_outline *outline, FILE *out)
 {
-    ferry_token place = {0};
+    ferry_token place = {.file = outline->unit->end};
     size_t enclosed_until = 0;
     for (size_t at = 1; at + 1 < outline->count && outline->unit->status == FERRY_OK; at++) {
         ferry_token token = outline->tokens[at];

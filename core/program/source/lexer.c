@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "../../error.h"
+#include "base/error.h"
 
 static bool is_digit(char c)
 {
@@ -157,7 +157,7 @@ static void skip_blanks(ferry_lexer *lexer)
 ferry_token ferry_lex(ferry_lexer *lexer)
 {
     ferry_token token = {.word = lexer->unit->end, .file = lexer->name, .line = lexer->line};
-    if (!lexer->file || lexer->unit->status != FERRY_OK)
+    if (!lexer->at || !lexer->file || lexer->unit->status != FERRY_OK)
         return token;
     const char *start = lexer->at;
     skip_blanks(lexer);

@@ -1,6 +1,6 @@
 #include "names.h"
 
-#include "../../error.h"
+#include "base/error.h"
 
 static const struct {
     uint32_t roles;

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "../../error.h"
+#include "base/error.h"
 #include "condition.h"
 #include "lexer.h"
 #include "macro.h"

@@ -3,9 +3,9 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "../../embedded.h"
-#include "../../error.h"
-#include "../../print.h"
+#include "base/embedded.h"
+#include "base/error.h"
+#include "base/print.h"
 #include "diagnostics.h"
 #include "flat.h"
 #include "rules.h"
@@ -38,24 +38,17 @@ static void describe_target(const ferry_source_options *options, char *text, siz
                                        macros[i].name, macros[i].value);
 }
 
-/* Closes a stream of open_memstream, and tells whether `*text` has all that was written. */
-static bool close_text(FILE *out, char *const *text)
-{
-    bool has_failed = !out || ferror(out);
-    return (!out || fclose(out) == 0) && !has_failed && *text;
-}
-
 /* It is the same for all of a backend's programs, and takes longer than most of them. */
 static void write_layer(ferry_unit *unit, ferry_backend *backend, FILE *out)
 {
     if (!backend->layer) {
-        char *text = NULL;
-        size_t bytes;
-        FILE *layer = open_memstream(&text, &bytes);
+        ferry_writer writer;
+        FILE *layer = ferry_writer_begin(&writer);
         ferry_file *first = ferry_file_find(unit, unit->main, "ferry/device.h", false);
         if (layer)
             ferry_splice(unit, &first, 1, layer);
-        if (!close_text(layer, &text))
+        char *text = ferry_writer_end(&writer);
+        if (!text)
             ferry_unit_fail_no_memory(unit);
         if (unit->status != FERRY_OK ||
             !atomic_compare_exchange_strong(&backend->layer, &(char *){NULL}, text))
@@ -123,13 +116,14 @@ ferry_status ferry_source_prepare(const ferry_program_desc *desc, size_t code_by
     FERRY_TRY(ferry_unit_open(unit, desc, source->view.name));
     ferry_files_open(unit, code_bytes);
     FERRY_TRY(unit->status);
-    size_t bytes;
-    FILE *out = open_memstream(&source->text, &bytes);
+    ferry_writer writer;
+    FILE *out = ferry_writer_begin(&writer);
     if (out && desc->format == FERRY_FORMAT_PORTABLE)
         write_portable(source, options, out);
     else if (out)
         write_native(source, out);
-    if (!close_text(out, &source->text))
+    source->text = ferry_writer_end(&writer);
+    if (!source->text)
         ferry_unit_fail_no_memory(unit);
     source->view.text = source->text;
     return unit->status;
@@ -144,9 +138,8 @@ void ferry_source_release(ferry_source *source)
 /* For the caller to free; NULL when out of memory. */
 static char *in_users_terms(const ferry_source *source, const char *first, const char *log)
 {
-    char *text = NULL;
-    size_t bytes;
-    FILE *out = open_memstream(&text, &bytes);
+    ferry_writer writer;
+    FILE *out = ferry_writer_begin(&writer);
     if (out) {
         ferry_diagnostics_write(&source->unit, first, out);
         if (source->view.format == FERRY_FORMAT_PORTABLE)
@@ -154,10 +147,7 @@ static char *in_users_terms(const ferry_source *source, const char *first, const
         else
             fputs(log, out);
     }
-    if (close_text(out, &text))
-        return text;
-    free(text);
-    return NULL;
+    return ferry_writer_end(&writer);
 }
 
 ferry_status ferry_source_explain(const ferry_source *source, ferry_status status)
@@ -199,10 +189,8 @@ static void interpret_kernels(ferry_binary *binary)
 
 ferry_status ferry_source_interpret(ferry_source *source, ferry_binary *binary)
 {
-    ferry_unit *unit = &source->unit;
-    char *log = fflush(unit->warnings) == 0 && unit->warning_text
-                    ? in_users_terms(source, unit->warning_text, binary->log ? binary->log : "")
-                    : NULL;
+    const char *own = ferry_writer_text(&source->unit.warnings);
+    char *log = own ? in_users_terms(source, own, binary->log ? binary->log : "") : NULL;
     if (!log)
         return ferry_fail_no_memory();
     free(binary->log);

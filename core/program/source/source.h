@@ -2,8 +2,8 @@
 #ifndef FERRY_CORE_SOURCE_SOURCE_H
 #define FERRY_CORE_SOURCE_SOURCE_H
 
-#include "../../backend.h"
-#include "../../binary.h"
+#include "backend/backend.h"
+#include "backend/binary.h"
 #include "outline.h"
 
 typedef struct ferry_source_options {

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
-#include "../../arith.h"
-#include "../../error.h"
+#include "base/arith.h"
+#include "base/error.h"
 
 enum { CHUNK_BYTES = 1 << 16, FIRST_BUCKETS = 4096, MOST_WARNING_BYTES = 1 << 16 };
 
@@ -20,9 +20,9 @@ ferry_status ferry_unit_open(ferry_unit *unit, const ferry_program_desc *desc, c
 {
     *unit = (ferry_unit){.desc = desc, .name = name, .bucket_count = FIRST_BUCKETS};
     unit->buckets = calloc(unit->bucket_count, sizeof(ferry_word *));
-    unit->warnings = open_memstream(&unit->warning_text, &unit->warning_bytes);
+    ferry_writer_begin(&unit->warnings);
     unit->end = ferry_unit_alloc(unit, sizeof *unit->end + 1);
-    if (!unit->buckets || !unit->warnings)
+    if (!unit->buckets || !unit->warnings.out)
         ferry_unit_fail_no_memory(unit);
     return unit->status;
 }
@@ -35,9 +35,7 @@ void ferry_unit_close(ferry_unit *unit)
         unit->chunks = next;
     }
     free((void *)unit->buckets);
-    if (unit->warnings)
-        fclose(unit->warnings);
-    free(unit->warning_text);
+    free(ferry_writer_end(&unit->warnings));
 }
 
 void *ferry_unit_alloc(ferry_unit *unit, size_t bytes)
@@ -202,12 +200,12 @@ void ferry_unit_fail_no_memory(ferry_unit *unit)
 
 void ferry_unit_warn(ferry_unit *unit, ferry_token at, const char *format, ...)
 {
-    if (unit->status != FERRY_OK || ftell(unit->warnings) > MOST_WARNING_BYTES)
+    if (unit->status != FERRY_OK || unit->warnings.bytes > MOST_WARNING_BYTES)
         return;
     va_list args;
     va_start(args, format);
-    fprintf(unit->warnings, "%s:%u: warning: ", at.file->text, at.line);
-    vfprintf(unit->warnings, format, args);
-    fputc('\n', unit->warnings);
+    fprintf(unit->warnings.out, "%s:%u: warning: ", at.file->text, at.line);
+    vfprintf(unit->warnings.out, format, args);
+    fputc('\n', unit->warnings.out);
     va_end(args);
 }

@@ -9,6 +9,8 @@
 
 #include <ferry/host/program.h>
 
+#include "base/writer.h"
+
 typedef enum ferry_token_kind {
     FERRY_TOKEN_END,
     FERRY_TOKEN_NEWLINE,
@@ -61,9 +63,7 @@ typedef struct ferry_unit {
     ferry_word **buckets;
     size_t bucket_count, word_count;
 
-    FILE *warnings;
-    char *warning_text;
-    size_t warning_bytes;
+    ferry_writer warnings;
 } ferry_unit;
 
 /* The unit is closed whether or not this succeeds. */

@@ -30,16 +30,20 @@ typedef struct ferry_program ferry_program;
 typedef struct ferry_kernel ferry_kernel;
 typedef struct ferry_sequence ferry_sequence;
 
-typedef enum ferry_type {
-    FERRY_U8 = 1,
-    FERRY_U16,
-    FERRY_I32,
-    FERRY_U32,
-    FERRY_I64,
-    FERRY_U64,
-    FERRY_F32,
-    FERRY_F64,
-} ferry_type;
+/* The element types, for the host and for the algorithms' kernels. A row has the enumerator and its
+ * value, the name, the C type, its bytes, its kind, and the type in which kernels compute. */
+#define FERRY_TYPES(ROW)                               \
+    ROW(FERRY_U8, 1, u8, uint8_t, 1, UNSIGNED, u32)    \
+    ROW(FERRY_U16, 2, u16, uint16_t, 2, UNSIGNED, u32) \
+    ROW(FERRY_I32, 3, i32, int32_t, 4, SIGNED, i32)    \
+    ROW(FERRY_U32, 4, u32, uint32_t, 4, UNSIGNED, u32) \
+    ROW(FERRY_I64, 5, i64, int64_t, 8, SIGNED, i64)    \
+    ROW(FERRY_U64, 6, u64, uint64_t, 8, UNSIGNED, u64) \
+    ROW(FERRY_F32, 7, f32, float, 4, FLOAT, f32)       \
+    ROW(FERRY_F64, 8, f64, double, 8, FLOAT, f64)
+
+#define FERRY_TYPE_ENUMERATOR(enumerator, value, ...) enumerator = (value),
+typedef enum ferry_type { FERRY_TYPES(FERRY_TYPE_ENUMERATOR) } ferry_type;
 
 /* The size of one element, or 0 for a value that is not a ferry_type. */
 FERRY_API size_t ferry_type_bytes(ferry_type type);

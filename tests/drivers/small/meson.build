@@ -13,7 +13,7 @@ small_config = configure_file(input: 'plugins.conf', output: 'plugins.conf', cop
 test(
   'small-gpu',
   conformance,
-  args: ['--backend', 'opencl', '--level', 'small', staging_filters, 'copies/', 'kernel_group/'],
+  args: ['--backend', 'opencl', '--level', 'small', algorithm_filters, 'copies/', 'kernel_group/'],
   env: {
     'FERRY_PLUGINS_CONF': meson.current_build_dir() / 'plugins.conf',
     'POCL_WORK_GROUP_SPECIALIZATION': '0',

@@ -1,0 +1,102 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "../algorithm.h"
+
+enum { MAX_TARGET_BINS = 4096 };
+
+static void add_table(bench_cases *cases, size_t size)
+{
+    ROW("histogram u8, uniform", 0.97, .type = FERRY_U8, .count = size, .bins = 256);
+    ROW("histogram u8, two values", 0.97, .type = FERRY_U8, .count = size, .bins = 256,
+        .values = 2);
+}
+
+static bench_case plain(size_t bytes)
+{
+    return (bench_case){.type = FERRY_U8, .count = bytes, .bins = 256};
+}
+
+static void pick(uint64_t *dice, bench_case *c, size_t bytes)
+{
+    c->count = bench_use_type(dice, c, bench_pick_type(dice), bytes);
+    c->bins = bench_log_uniform(dice, 1, c->type == FERRY_U8 ? 256 : MAX_TARGET_BINS);
+    c->values = bench_one_in(dice, 3) ? bench_log_uniform(dice, 1, 16) : 0;
+}
+
+static bool lay_out(const bench_case *c, bench_job *job, bench_text *why)
+{
+    job->dst_elem = sizeof(uint64_t);
+    job->dst_span = c->bins * job->dst_elem;
+    job->range = bench_key_range(job);
+    if (c->values > job->range)
+        return bench_say(why, "values is at most %zu for this type", (size_t)job->range);
+    return c->bins <= FERRY_MAX_BINS || bench_say(why, "the limit is bins=%d", FERRY_MAX_BINS);
+}
+
+static ferry_status run(ferry_queue *queue, const bench_call *call, const bench_case *c)
+{
+    const ferry_histogram_desc desc = {.dst = call->dst,
+                                       .src = call->src,
+                                       .count = c->count,
+                                       .type = (ferry_type)c->type,
+                                       .bins = c->bins,
+                                       .upper = bench_upper(&call->job)};
+    return ferry_histogram(queue, &desc);
+}
+
+static ferry_status check(bench_rig *rig, const bench_call *call)
+{
+    const bench_job *job = &call->job;
+    uint64_t total;
+    TRY(bench_fold_chunks(rig, job, &total));
+    void *counts = must_have(malloc(job->bins * job->dst_elem));
+    ferry_status status = ferry_copy(rig->queue, counts, call->dst, job->bins * job->dst_elem);
+    for (size_t bin = 0; bin < job->bins && status == FERRY_OK; bin++) {
+        uint64_t count = job->dst_elem == 4 ? ((uint32_t *)counts)[bin] : ((uint64_t *)counts)[bin];
+        total -= count * bench_hash(bin);
+    }
+    free(counts);
+    TRY(status);
+    return ferry_copy(rig->queue, rig->wrong.base, &(uint64_t){total != 0}, sizeof total);
+}
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type. */
+#define DEFINE_LOOP(enumerator, value, name, type, ...)                                 \
+    static void histogram_##name(const bench_call *call)                                \
+    {                                                                                   \
+        const type *src = call->src;                                                    \
+        uint64_t *counts = memset(call->dst, 0, call->job.dst_span);                    \
+        size_t count = call->job.count;                                                 \
+        double upper = bench_upper(&call->job), scale = (double)call->job.bins / upper; \
+        if (sizeof(type) <= 2 && call->job.bins == call->job.range) {                   \
+            for (size_t i = 0; i < count; i++)                                          \
+                counts[(size_t)src[i]]++;                                               \
+            return;                                                                     \
+        }                                                                               \
+        for (size_t i = 0; i < count; i++)                                              \
+            if ((double)src[i] >= 0 && (double)src[i] < upper)                          \
+                counts[(ptrdiff_t)((double)src[i] * scale)]++;                          \
+    }
+/* NOLINTEND(bugprone-macro-parentheses) */
+FERRY_TYPES(DEFINE_LOOP)
+
+static void loop(const bench_call *call)
+{
+#define LIST_LOOP(enumerator, value, name, ...) [enumerator] = histogram_##name,
+    static void (*const typed[])(const bench_call *) = { FERRY_TYPES(LIST_LOOP) };
+    typed[call->c->type](call);
+}
+
+const bench_algorithm bench_histogram = {
+    .name = "histogram",
+    .settings = "type count bins [values]",
+    .turns = 1,
+    .add_table = add_table,
+    .plain = plain,
+    .pick = pick,
+    .run = run,
+    .lay_out = lay_out,
+    .check = check,
+    .loop = loop,
+};

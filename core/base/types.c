@@ -1,0 +1,38 @@
+#include "types.h"
+
+#include "error.h"
+
+#define DESCRIBE(enumerator, value, name, type, bytes, kind, wide)                        \
+    [enumerator] = {#name, "(" #name "," #type "," #bytes "," #kind "," #wide ")", bytes, \
+                    FERRY_KIND_##kind},
+
+static const struct description {
+    const char *name, *row;
+    size_t bytes;
+    ferry_kind kind;
+} types[] = {{.name = "unknown"}, FERRY_TYPES(DESCRIBE)};
+
+static const struct description *describe(ferry_type type)
+{
+    return &types[(size_t)type < FERRY_COUNT(types) ? (size_t)type : 0];
+}
+
+size_t ferry_type_bytes(ferry_type type)
+{
+    return describe(type)->bytes;
+}
+
+const char *ferry_type_name(ferry_type type)
+{
+    return describe(type)->name;
+}
+
+ferry_kind ferry_type_kind(ferry_type type)
+{
+    return describe(type)->kind;
+}
+
+const char *ferry_type_row(ferry_type type)
+{
+    return describe(type)->row;
+}

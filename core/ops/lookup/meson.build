@@ -1,0 +1,1 @@
+core_sources += files('cpu.c', 'gpu.c', 'lookup.c')

@@ -1,0 +1,323 @@
+#include "transpose.h"
+
+enum { NO_PADDING = 31, SAMPLES = 3, LEAST_TILE_BYTES = 1024 };
+
+enum {
+    ITEMS = 256,
+    RUN_ITEMS = 512, /* for tiles of runs with whole elements: 0.94 for odd f32; 0.92 at 256 */
+    TILE_BYTES = 16 << 10,
+    LARGE_TILE_BYTES = 32 << 10, /* for elements under 4 bytes: 0.96 for u8; 0.93 at 16 KiB */
+    ROW_BYTES = 256,             /* the least that a tile reads of a row */
+    RUN_BYTES = 128,             /* and writes of a line */
+    RUN_LANES = 8,               /* neighbouring items that share a run */
+
+    /* A tile takes whole lines up to either of the first two, or with gaps in dst the third. */
+    FEW_ROWS = 128,
+    SHORT_LINE_BYTES = 1024, /* 0.90 for 300 rows of u8; 0.63 at 0 */
+    GAPPED_LINE_BYTES = 160, /* 0.50 for 49 rows of u8; 0.23 at 0 */
+
+    /* Groups go down a band of tiles before they go across; a lower one with few tiles across. */
+    BAND = 512, /* 0.93 for odd f32; 0.87 at 64 */
+    FEW_ACROSS = 32,
+    NARROW_BAND = 64, /* 0.82 for 618 columns of u8; 0.78 at 256 */
+};
+
+typedef struct tiling {
+    const ferry_transpose_request *request;
+    const ferry_model *model; /* NULL if it is not worth consulting */
+    size_t unit;
+    size_t tile_bytes;
+    size_t src_skews, dst_skews; /* every address, pitch and stride of a side, or-ed together */
+    int shape;
+    transpose_params p;
+} tiling;
+
+static size_t low_bit(size_t n)
+{
+    return n & -n;
+}
+
+/* The fewest elements that make a multiple of `bytes`, a power of two. */
+static size_t elems_per(size_t bytes, size_t elem_bytes)
+{
+    return bytes / low_bit(bytes | elem_bytes);
+}
+
+static uint32_t divisor_magic(size_t divisor)
+{
+    return (uint32_t)(INT32_MAX / divisor + 1);
+}
+
+/* Rows with little between them are staged as one range, gaps and all. */
+static bool rows_are_dense(const ferry_transpose_request *request)
+{
+    return request->src_pitch - request->cols * request->elem_bytes <= 2 * CHUNK;
+}
+
+static void lay_out_rows(tiling *plan)
+{
+    const ferry_transpose_request *request = plan->request;
+    transpose_params *p = &plan->p;
+    size_t row_bytes = p->tile_cols * request->elem_bytes;
+    if (plan->shape == TRANSPOSE_MATRICES ||
+        (p->tile_cols == request->cols && rows_are_dense(request))) {
+        p->local_pitch = (uint32_t)request->src_pitch;
+        return;
+    }
+    bool is_aligned =
+        (plan->src_skews | (p->tile_cols < request->cols ? row_bytes : 0)) % CHUNK == 0;
+    size_t reach = row_bytes + (is_aligned ? 0 : CHUNK - 1);
+    p->row_chunks = (uint32_t)ferry_div_up(reach, CHUNK);
+    p->local_pitch = (uint32_t)(reach + (request->src_pitch - reach) % CHUNK);
+}
+
+/* Neighbouring items read the tile a chunk's worth of rows apart. Padding makes that distance an
+ * odd number of chunks, which spreads eight of them over all the banks. Where rows are staged apart
+ * the tile is larger already, and two items to a bank cost less than the densest padding would. */
+static uint32_t usual_pad_shift(const tiling *plan)
+{
+    size_t distance = elems_per(CHUNK, plan->request->elem_bytes) * plan->p.local_pitch;
+    size_t chunks = low_bit(distance) / CHUNK, sharing = plan->p.row_chunks ? 2 : 1;
+    return chunks <= sharing ? NO_PADDING : ferry_log2(ferry_max(chunks, 8 * sharing) * CHUNK);
+}
+
+/* Where, before padding, an item finds the unit that is `byte` bytes into its first chunk. */
+static size_t unit_offset(const tiling *plan, size_t rank, size_t byte)
+{
+    const transpose_params *p = &plan->p;
+    size_t elem = p->elem_bytes, at = rank * CHUNK + byte, row, col;
+    if (plan->shape == TRANSPOSE_RUNS) {
+        size_t lanes = (size_t)1 << p->lane_bits;
+        col = rank / lanes % p->tile_cols;
+        size_t shift =
+            ((uintptr_t)plan->request->dst.address + col * p->dst_pitch) & p->sector_mask;
+        at = p->extra_rows * elem - shift +
+             (rank / lanes / p->tile_cols * lanes + rank % lanes) * CHUNK + byte;
+        row = at / elem;
+    } else {
+        col = at / elem / p->rows;
+        row = at / elem % p->rows;
+    }
+    return col / p->cols * p->src_stride + row * p->local_pitch + col % p->cols * elem + at % elem;
+}
+
+/* That fails for some distances with a large odd factor, so the model tries the other choices. */
+static uint32_t pad_shift(const tiling *plan)
+{
+    static const uint32_t others[] = {NO_PADDING, 12, 11, 10, 9, 8, 7};
+    const ferry_model *model = plan->model;
+    uint32_t best = usual_pad_shift(plan);
+    if (!model)
+        return best;
+    size_t offsets[SAMPLES][FERRY_MAX_LANES], least_passes = 0;
+    for (size_t sample = 0; sample < SAMPLES; sample++)
+        for (size_t lane = 0; lane < model->lanes; lane++)
+            offsets[sample][lane] =
+                unit_offset(plan, sample * 3 * model->lanes + lane,
+                            ferry_round_down(sample * CHUNK / SAMPLES, plan->unit));
+    for (size_t i = 0; i <= FERRY_COUNT(others); i++) {
+        uint32_t shift = i ? others[i - 1] : best;
+        ferry_access_desc access = {.elem_bytes = plan->unit};
+        size_t passes = 0;
+        for (size_t sample = 0; sample < SAMPLES; sample++) {
+            for (size_t lane = 0; lane < model->lanes; lane++)
+                access.offsets[lane] =
+                    offsets[sample][lane] + (offsets[sample][lane] >> shift) * CHUNK;
+            passes += ferry_banks_serve(model, &access).passes;
+        }
+        /* Only a clear gain is worth another layout. */
+        if (i == 0 || 4 * passes <= 3 * least_passes) {
+            least_passes = passes;
+            best = shift;
+        }
+    }
+    return best;
+}
+
+static size_t staged_bytes(const tiling *plan)
+{
+    const transpose_params *p = &plan->p;
+    size_t rows = ferry_min(p->tile_rows + p->extra_rows, p->rows);
+    size_t bytes = (p->tile_matrices - 1) * p->src_stride + (rows - 1) * p->local_pitch +
+                   (size_t)p->tile_cols * p->elem_bytes + 2 * CHUNK;
+    return bytes + (bytes >> p->pad_shift) * CHUNK;
+}
+
+static size_t local_bytes(const tiling *plan)
+{
+    const transpose_params *p = &plan->p;
+    size_t output_bytes = (size_t)p->tile_matrices * p->tile_cols * p->tile_rows * p->elem_bytes;
+    return p->output_offset ? p->output_offset + output_bytes : staged_bytes(plan);
+}
+
+static bool has_gaps(const ferry_transpose_request *request)
+{
+    return request->dst_pitch != request->rows * request->elem_bytes;
+}
+
+/* It shrinks with the usual size. */
+static size_t large_tile_bytes(const tiling *plan)
+{
+    return plan->tile_bytes * LARGE_TILE_BYTES / TILE_BYTES;
+}
+
+static bool plan_matrices(tiling *plan)
+{
+    const ferry_transpose_request *request = plan->request;
+    size_t bytes = request->rows * request->cols * request->elem_bytes;
+    if (request->count == 1 ||
+        (has_gaps(request) && request->dst_stride != request->cols * request->dst_pitch) ||
+        request->src_stride > ferry_min(plan->tile_bytes, 4 * bytes))
+        return false;
+    plan->shape = TRANSPOSE_MATRICES;
+    plan->p.tile_matrices = (uint32_t)(plan->tile_bytes / request->src_stride);
+    plan->p.tile_rows = (uint32_t)request->rows;
+    plan->p.tile_cols = (uint32_t)request->cols;
+    lay_out_rows(plan);
+    return true;
+}
+
+static bool plan_lines(tiling *plan)
+{
+    const ferry_transpose_request *request = plan->request;
+    size_t line_bytes = request->rows * request->elem_bytes,
+           step = elems_per(2 * CHUNK, request->elem_bytes);
+    size_t tile_bytes = request->rows > FEW_ROWS ? large_tile_bytes(plan) : plan->tile_bytes;
+    bool is_short = has_gaps(request) ? line_bytes <= GAPPED_LINE_BYTES
+                                      : request->rows <= FEW_ROWS || line_bytes <= SHORT_LINE_BYTES;
+    if (!is_short || line_bytes * step > tile_bytes)
+        return false;
+    plan->shape = TRANSPOSE_LINES;
+    plan->p.tile_rows = (uint32_t)request->rows;
+    plan->p.tile_cols = (uint32_t)ferry_min(
+        ferry_even_piece(request->cols, tile_bytes / line_bytes, step), request->cols);
+    lay_out_rows(plan);
+    return true;
+}
+
+static void plan_runs(tiling *plan)
+{
+    const ferry_transpose_request *request = plan->request;
+    transpose_params *p = &plan->p;
+    size_t elem = request->elem_bytes, sector = FERRY_SECTOR_BYTES;
+    /* The furthest that a line's start is past a sector's. */
+    size_t pitches = request->dst_pitch | request->dst_stride | sector;
+    size_t shift = sector - low_bit(pitches) + (uintptr_t)request->dst.address % low_bit(pitches);
+    plan->shape = TRANSPOSE_RUNS;
+    size_t tile_bytes = elem < 4 ? large_tile_bytes(plan) : plan->tile_bytes;
+    p->sector_mask = (uint32_t)sector - 1;
+    p->extra_rows = (uint32_t)ferry_div_up(shift, elem);
+    p->has_ends = (plan->dst_skews | request->rows * elem) % CHUNK != 0;
+
+    size_t reach = request->rows + p->extra_rows, row_step = elems_per(sector, elem);
+    size_t least_rows = ferry_min(ferry_round_up(ferry_div_up(RUN_BYTES, elem), row_step), reach);
+    size_t most_cols = ferry_max(tile_bytes / (least_rows * elem), 1);
+    size_t col_step = plan->tile_bytes > LEAST_TILE_BYTES ? elems_per(2 * CHUNK, elem) : 1;
+    size_t cols = reach > least_rows ? ferry_min(ROW_BYTES / elem, most_cols) : most_cols;
+    p->tile_cols = (uint32_t)(request->cols <= ferry_min(cols + cols / 2, most_cols)
+                                  ? request->cols
+                                  : ferry_even_piece(request->cols, cols, col_step));
+    lay_out_rows(plan);
+
+    /* What alignment or a small gap adds to a row is not counted, up to half of the row. */
+    size_t row_bytes =
+        ferry_max(p->tile_cols * elem, p->local_pitch - ferry_min(p->local_pitch / 2, 2 * CHUNK));
+    size_t rows = ferry_max(tile_bytes / row_bytes, least_rows),
+           wide_step = elems_per(8 * CHUNK, elem);
+    p->tile_rows = (uint32_t)ferry_even_piece(
+        reach, rows, rows >= wide_step && reach > 4 * rows ? wide_step : row_step);
+    p->lane_bits = (uint32_t)ferry_log2(ferry_min(p->tile_rows * elem / CHUNK, RUN_LANES));
+}
+
+/* A tile of whole lines or matrices writes them as pieces, if dst has gaps between them. */
+static void plan_gaps(tiling *plan)
+{
+    const ferry_transpose_request *request = plan->request;
+    transpose_params *p = &plan->p;
+    bool by_matrices = plan->shape == TRANSPOSE_MATRICES && !has_gaps(request);
+    size_t bytes = request->rows * request->elem_bytes * (by_matrices ? request->cols : 1);
+    p->piece_pitch = by_matrices ? request->dst_stride : request->dst_pitch;
+    if (p->piece_pitch == bytes)
+        return;
+    p->has_part_sectors = (plan->dst_skews | bytes) % FERRY_SECTOR_BYTES != 0;
+    if (plan->shape != TRANSPOSE_RUNS) {
+        p->by_matrices = by_matrices;
+        p->output_offset = (uint32_t)ferry_round_up(staged_bytes(plan), CHUNK);
+    }
+}
+
+static void make_plan(tiling *plan)
+{
+    const ferry_transpose_request *request = plan->request;
+    transpose_params *p = &plan->p;
+    *p = (transpose_params){
+        .rows = request->rows,
+        .cols = request->cols,
+        .count = request->count,
+        .src_pitch = request->src_pitch,
+        .dst_pitch = request->dst_pitch,
+        .src_stride = request->src_stride,
+        .dst_stride = request->dst_stride,
+        .src_extent = request->src_extent,
+        .elem_bytes = (uint32_t)request->elem_bytes,
+        .tile_matrices = 1,
+    };
+    if (!plan_matrices(plan) && !plan_lines(plan))
+        plan_runs(plan);
+    p->pad_shift = pad_shift(plan);
+    plan_gaps(plan);
+    p->by_elem = divisor_magic(request->elem_bytes);
+    p->by_tile_cols = divisor_magic(p->tile_cols);
+    p->by_rows = divisor_magic(request->rows);
+    p->by_cols = divisor_magic(request->cols);
+}
+
+ferry_status ferry_transpose_gpu(ferry_queue *queue, const ferry_transpose_request *request)
+{
+    static const char *const shapes[] = {"TRANSPOSE_RUNS", "TRANSPOSE_LINES", "TRANSPOSE_MATRICES"};
+    tiling plan = {
+        .request = request,
+        .tile_bytes = TILE_BYTES,
+        .src_skews = (uintptr_t)request->src.address | request->src_pitch | request->src_stride,
+        .dst_skews = (uintptr_t)request->dst.address | request->dst_pitch | request->dst_stride,
+    };
+    plan.unit = low_bit(plan.src_skews | plan.dst_skews | request->elem_bytes);
+    /* Only narrow units are read often enough for the banks to set the pace. */
+    ferry_model model;
+    if (plan.unit < sizeof(uint32_t) &&
+        ferry_worth_modelling(queue->device, request->src_extent, &model))
+        plan.model = &model;
+    size_t room = queue->device->info->local_bytes - 2 * FERRY_LOCAL_ALIGN;
+    for (make_plan(&plan); local_bytes(&plan) > room && plan.tile_bytes > LEAST_TILE_BYTES;
+         make_plan(&plan))
+        plan.tile_bytes = plan.tile_bytes * 3 / 4;
+
+    transpose_params *p = &plan.p;
+    size_t down = ferry_div_up(request->rows + p->extra_rows, p->tile_rows),
+           across = ferry_div_up(request->cols, p->tile_cols);
+    p->tiles_down = (uint32_t)down;
+    p->tiles_across = (uint32_t)across;
+    size_t band = across < FEW_ACROSS ? NARROW_BAND : BAND;
+    p->band = (uint32_t)ferry_even_piece(down, band, 1);
+
+    ferry_pass pass = {
+        .groups = down * across * ferry_div_up(request->count, p->tile_matrices),
+        .ranges = {request->dst, request->src},
+        .range_count = 2,
+        FERRY_PARAMS(*p),
+        .local_bytes = local_bytes(&plan),
+    };
+    FERRY_TRY(
+        ferry_variant_get(queue->device, "transpose/gpu",
+                          FERRY_SETTINGS({"UNIT", .number = plan.unit},
+                                         {"WHOLE", .number = plan.unit == request->elem_bytes},
+                                         {"SHAPE", .text = shapes[plan.shape]}),
+                          &pass.kernel));
+    bool has_whole_runs = plan.shape == TRANSPOSE_RUNS && plan.unit == request->elem_bytes;
+    size_t items = has_whole_runs ? RUN_ITEMS : ITEMS;
+    /* A small matrix of a batch is a small tile, with no work for so many. */
+    items = ferry_min(
+        items, ferry_round_up(pass.local_bytes / (2 * CHUNK) + 1, queue->device->info->lanes));
+    pass.items = ferry_fitting_items(pass.kernel, items);
+    return ferry_pass_run(queue, &pass);
+}

@@ -1,0 +1,64 @@
+#include "transpose.h"
+
+/* Widens a matrix's array to the whole batch, and gives the stride. */
+static ferry_status span_batch(ferry_array *side, size_t count, size_t *stride)
+{
+    ferry_rows matrix = side->rows, all;
+    if (*stride == 0 && count > 1)
+        FERRY_TRY(ferry_multiply(side->what, matrix.rows, matrix.pitch, stride));
+    if (count == 1) {
+        *stride = 0;
+        return FERRY_OK;
+    }
+    if (*stride < matrix.extent)
+        return ferry_fail(FERRY_ERR_INVALID,
+                          "%s has a stride of %zu bytes, less than its matrix of %zu.", side->what,
+                          *stride, matrix.extent);
+    FERRY_TRY(ferry_rows_describe(side->what, matrix.address, count, matrix.extent, *stride, &all));
+    side->rows = ferry_one_row(matrix.address, all.extent);
+    return FERRY_OK;
+}
+
+ferry_status ferry_transpose_batched(ferry_queue *queue, const ferry_transpose_desc *desc,
+                                     const ferry_batch_desc *batch)
+{
+    FERRY_REQUIRE(queue);
+    FERRY_REQUIRE_DESC(desc);
+    FERRY_REQUIRE_DESC(batch);
+    FERRY_TRY(ferry_device_check(queue->device));
+    FERRY_TRY(ferry_require_elem_bytes("ferry_transpose: elem_bytes", desc->elem_bytes));
+    ferry_array sides[2];
+    FERRY_TRY(ferry_matrix_describe("ferry_transpose: dst", desc->dst, desc->cols, desc->rows,
+                                    desc->elem_bytes, desc->dst_pitch, 1, &sides[0]));
+    FERRY_TRY(ferry_matrix_describe("ferry_transpose: src", desc->src, desc->rows, desc->cols,
+                                    desc->elem_bytes, desc->src_pitch, 1, &sides[1]));
+    if (sides[0].rows.extent == 0 || batch->count == 0)
+        return FERRY_OK;
+
+    ferry_transpose_request request = {
+        .rows = desc->rows,
+        .cols = desc->cols,
+        .elem_bytes = desc->elem_bytes,
+        .dst_pitch = desc->cols > 1 ? sides[0].rows.pitch : sides[0].rows.row_bytes,
+        .src_pitch = desc->rows > 1 ? sides[1].rows.pitch : sides[1].rows.row_bytes,
+        .count = batch->count,
+        .dst_stride = batch->dst_stride,
+        .src_stride = batch->src_stride,
+    };
+    FERRY_TRY(span_batch(&sides[0], request.count, &request.dst_stride));
+    FERRY_TRY(span_batch(&sides[1], request.count, &request.src_stride));
+    FERRY_TRY(ferry_arrays_find(queue, sides, 2, false));
+    request.dst = sides[0].range;
+    request.src = sides[1].range;
+    request.src_extent = sides[1].rows.extent;
+    return ferry_arrays_release(
+        sides, 2,
+        (ferry_takes_cpu_form(queue) ? ferry_transpose_cpu : ferry_transpose_gpu)(queue, &request));
+}
+
+ferry_status ferry_transpose(ferry_queue *queue, const ferry_transpose_desc *desc)
+{
+    FERRY_REQUIRE(queue);
+    FERRY_REQUIRE_DESC(desc);
+    return ferry_transpose_batched(queue, desc, &(ferry_batch_desc){.count = 1});
+}
