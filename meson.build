@@ -97,6 +97,11 @@ if not get_option('library_only') and not meson.is_subproject()
   subdir('tools')
   subdir('examples')
   subdir('tests')
+  demo_targets = [ferry_command] + plugins
+  foreach name, example : png_examples
+    demo_targets += example
+  endforeach
+  alias_target('demo', demo_targets)
 endif
 
 summary(backend_notes, section: 'Backends')

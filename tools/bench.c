@@ -8,7 +8,7 @@
 
 static const char help[] =
     "Usage: ferry bench [OPTION]... [SELECTOR]\n"
-    "Check each staging kernel on a device, and show its speed as a share of the device's own\n"
+    "Check each algorithm on a device, and show its speed as a share of the device's own\n"
     "copy speed. SELECTOR is a device as in FERRY_BACKEND, which is the default.\n\n"
     "  -s, --size BYTES  of each input, such as 64M (default: what suits the device)\n"
     "      --json        print JSON\n"

@@ -20,7 +20,7 @@ static const command commands[] = {
     {"info", command_info, "list the backends and their devices"},
     {"conform", command_conform, "test a device, and print a report for a bug report"},
     {"compile", command_compile, "check a portable kernel with each backend's compiler"},
-    {"bench", command_bench, "check and time the staging kernels on a device"},
+    {"bench", command_bench, "check and time the algorithms on a device"},
     {"plan", command_plan, "show what fits in local memory, and its bank conflicts"},
     {NULL, NULL, NULL},
 };

@@ -1,5 +1,5 @@
 # The plugin needs the loader. Its prebuilt kernels need ocloc and spirv-val; without those, a
-# staging kernel is compiled by libocloc when it is first used.
+# algorithm is compiled by libocloc when it is first used.
 level_zero_dep = dependency('libze_loader', required: get_option('level_zero'))
 if not level_zero_dep.found()
   backend_notes += {'level_zero': get_option('level_zero').disabled() ? 'off' : 'left out: install libze-dev'}
@@ -48,5 +48,5 @@ plugin_recipes += {
   'level_zero': {'sources': level_zero_sources, 'dependencies': [level_zero_dep, dl_dep, m_dep]},
 }
 backend_notes += {
-  'level_zero': has_spirv_tools or not get_option('prebuilt_kernels') ? 'built' : 'built, but its staging kernels need libocloc at run time: install intel-opencl-icd (ocloc) and spirv-tools',
+  'level_zero': has_spirv_tools or not get_option('prebuilt_kernels') ? 'built' : 'built, but its algorithms need libocloc at run time: install intel-opencl-icd (ocloc) and spirv-tools',
 }

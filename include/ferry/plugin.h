@@ -63,11 +63,11 @@ typedef struct ferry_host {
 /* What the core needs to know of a device beyond ferry_device_info. */
 typedef struct ferry_plugin_traits {
     size_t struct_bytes;
-    /* Names the flavour of prebuilt staging kernels that suits the device; NULL for none. */
+    /* Names the flavour of prebuilt kernels that suits the device; NULL for none. */
     const char *prebuilt_flavour;
     /* Local memory of one compute unit, which its resident groups share; 0 when unknown. */
     size_t unit_local_bytes;
-    /* Where a kernel's max_group_items is a guess: a size that the staging kernels reach. */
+    /* Where a kernel's max_group_items is a guess: a size that the algorithms reach. */
     size_t sure_group_items;
     /* Groups start in the order of their ids and then keep running, so one may spin on the result
      * of an earlier one; and <ferry/native.h> defines FERRY_HAS_GROUP_SIGNALS. */
@@ -148,7 +148,7 @@ typedef struct ferry_plugin_kernel_info {
     bool image_is_value;    /* an image matches a value parameter of 8 bytes */
 } ferry_plugin_kernel_info;
 
-/* A staging kernel that the build compiled. */
+/* A variant of an algorithm that the build compiled. */
 typedef struct ferry_prebuilt {
     const char *flavour;
     const char *key; /* a digest of the sources, the kernel's name and its parameters */
@@ -164,7 +164,7 @@ typedef struct ferry_plugin {
      * with a NULL name. NULL if the plugin takes no portable source. The manual's page on
      * plugins lists the names, which FERRY_PLUGIN_ABI covers. */
     const ferry_header *native_headers;
-    /* Ends with a NULL key. Optional: the core compiles a staging kernel that is not here. */
+    /* Ends with a NULL key. Optional: the core compiles a variant that is not here. */
     const ferry_prebuilt *prebuilt;
 
     /* Called first, and perhaps again. It touches no driver, so that `compile` works without one.

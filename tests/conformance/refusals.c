@@ -1,4 +1,4 @@
-/* Requests that the staging kernels refuse. Each test spoils one field of a good descriptor. */
+/* Requests that the algorithms refuse. Each test spoils one field of a good descriptor. */
 #include "suite.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-/* Every staging kernel that the build embedded, on Intel's driver in simulation mode: it becomes
+/* Every variant that the build embedded, on Intel's driver in simulation mode: it becomes
  * machine code that spills no register, and the driver takes a launch of it. Nothing runs. */
 #include "harness.h"
 #include "spirv.h"

@@ -7,7 +7,7 @@
 FERRY_BEGIN_DECLS
 
 /* Makes a queue that records its commands and runs none. It takes launches, and copies, fills and
- * staging kernels within the device's Ferry memory. Values and patterns are read now, and memory at
+ * algorithms within the device's Ferry memory. Values and patterns are read now, and memory at
  * each run. Whatever would block or mark a point in time is FERRY_ERR_INVALID: a finish, an event,
  * an image transfer, ordinary memory or another device's, and running a sequence.
  * ferry_queue_destroy drops the recording. */

@@ -1,4 +1,4 @@
-/* The staging kernels. All are asynchronous, and a warm call neither allocates nor waits.
+/* The algorithms. All are asynchronous, and a warm call neither allocates nor waits.
  *
  * `dst` and `src` are Ferry memory of the queue's device. Where there is a ferry_type, addresses
  * and pitches are multiples of its size; elsewhere they may have any alignment. Matrices are

@@ -61,7 +61,7 @@ FERRY_API size_t fake_live_objects(void);
  *   tile(local, local)      with FAKE_STATIC_LOCAL_BYTES
  *   big(a value of FAKE_BIG_BYTES)
  *   fault()                 loses the device, which the next wait reports
- * The library's staging kernels load, and do nothing too. */
+ * The library's algorithms load, and do nothing too. */
 enum { FAKE_STATIC_LOCAL_BYTES = 1024, FAKE_BIG_BYTES = 2000 };
 
 #endif
