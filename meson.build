@@ -92,9 +92,12 @@ configure_file(
 ferry_dep = declare_dependency(link_with: libferry, include_directories: ferry_include)
 subdir('packaging')
 
-if not get_option('library_only') and not meson.is_subproject()
+is_library_only = get_option('library_only') or meson.is_subproject()
+if not is_library_only
   subdir('bench')
-  subdir('tools')
+endif
+subdir('tools')
+if not is_library_only
   subdir('examples')
   subdir('tests')
   demo_targets = [ferry_command] + plugins

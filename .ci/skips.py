@@ -8,6 +8,7 @@ import configparser
 import json
 import re
 import sys
+from fnmatch import filter as matching
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -27,7 +28,8 @@ def main(build: str) -> int:
     unexpected = 0
     for test in map(json.loads, log.read_bytes().splitlines()):
         name = test["name"].split()[-1].split(":")[-1]
-        beds = [bed for bed in expected.sections() if any(fnmatch(name, glob) for glob in bed.split())]
+        names = (name, f"{Path(build).name}/{name}")
+        beds = [bed for bed in expected.sections() if any(matching(names, glob) for glob in bed.split())]
         for skip in sorted(skips_in(test["result"], test.get("stdout", "") + test.get("stderr", ""))):
             if not any(fnmatch(skip.lower(), glob) for bed in beds for glob in expected[bed]):
                 print(f"{name} skipped what skips.ini does not expect: {skip}")

@@ -1,19 +1,19 @@
 # Each folder's sources. An algorithm's folder lists its own.
 core_files = {
-  'base': ['error', 'log', 'print', 'process', 'read_file', 'text', 'types', 'version', 'writer'],
+  'base': ['error', 'handle', 'log', 'number', 'print', 'process', 'read_file', 'text', 'types', 'version', 'writer'],
   'backend': ['backend', 'binary', 'config', 'config_path', 'loader', 'selector'],
   'device': ['device', 'event', 'queue', 'retire'],
   'memory': ['block', 'block_index', 'buffer', 'copy', 'image', 'interop', 'memory', 'pool', 'range', 'scratch', 'table'],
-  'program/source': ['condition', 'descriptor', 'diagnostics', 'expand', 'file', 'flat', 'lexer', 'macro', 'names', 'outline', 'preprocess', 'printf', 'respell', 'rules', 'source', 'splice', 'unit'],
+  'program/source': ['condition', 'descriptor', 'diagnostics', 'expand', 'file', 'flat', 'lexer', 'macro', 'names', 'outline', 'parameters', 'preprocess', 'printf', 'respell', 'rules', 'source', 'splice', 'unit'],
   'program/cache': ['cache', 'entry', 'folder', 'key'],
-  'program': ['kernel', 'program'],
+  'program': ['build', 'bundle', 'kernel', 'packing', 'program'],
   'launch': ['arg', 'args', 'launch', 'local', 'shape'],
   'launch/plan': ['banks', 'budget', 'models', 'tile'],
   'ops': ['arrays', 'pass', 'variant'],
-  'modes/check': ['address', 'channel', 'checker', 'finding', 'guard', 'instrument', 'launch', 'leaks'],
+  'modes/check': ['address', 'channel', 'checker', 'finding', 'guard', 'held', 'instrument', 'launch', 'leaks'],
   'modes/sequence': ['sequence', 'steps', 'uses'],
   'modes/trace': ['file', 'trace'],
-  'open': ['backend_compile', 'choose', 'exit', 'open'],
+  'open': ['backend_compile', 'bundle_create', 'choose', 'exit', 'offline', 'open'],
 }
 
 embedded = custom_target(

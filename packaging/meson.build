@@ -14,18 +14,16 @@ program_rpath = '$ORIGIN' / run_command(
 package_facts = {
   'VERSION': meson.project_version(),
   'POINTER_BYTES': cc.sizeof('void *'),
-  'INCLUDE_FROM_CMAKE': run_command(
-    relative_path,
-    prefix / get_option('includedir'),
-    prefix / cmake_dir,
-    check: true,
-  ).stdout(),
 }
+foreach name, folder : {'INCLUDE': 'includedir', 'BIN': 'bindir'}
+  relative = run_command(relative_path, prefix / get_option(folder), prefix / cmake_dir, check: true)
+  package_facts += {name + '_FROM_CMAKE': relative.stdout()}
+endforeach
 foreach name : ['ferry-config.cmake', 'ferry-config-version.cmake']
   configure_file(input: name + '.in', output: name, configuration: package_facts, install_dir: cmake_dir)
 endforeach
 
-import('pkgconfig').generate(libferry, description: 'GPU kernels on OpenCL, CUDA or Level Zero, chosen at run time')
+import('pkgconfig').generate(libferry, description: 'GPU kernels on OpenCL, CUDA or Level Zero, chosen at run time', variables: 'ferry=${prefix}' / get_option('bindir') / 'ferry')
 
 # The parts of <ferry/device.h> are for kernels, whose compilers get them from the library itself.
 # They are installed to be read.

@@ -79,7 +79,7 @@ install_build_packages() {
 # The devices and checkers that stand in for GPUs.
 install_test_packages() {
     install_packages pocl-opencl-icd oclgrind libze-dev intel-opencl-icd spirv-tools llvm-spirv-15 \
-        clang-15 libopenmpi-dev openmpi-bin
+        clang-15 clang g++ libopenmpi-dev openmpi-bin
 }
 
 # configure DIR [OPTION]...: also finds what was installed since the last time.

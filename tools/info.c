@@ -42,6 +42,7 @@ static json_t *describe_formats(const ferry_device_info *info)
         [FERRY_FORMAT_PORTABLE] = "portable", [FERRY_FORMAT_OPENCL_C] = "opencl_c",
         [FERRY_FORMAT_CUDA_C] = "cuda_c",     [FERRY_FORMAT_PTX] = "ptx",
         [FERRY_FORMAT_CUBIN] = "cubin",       [FERRY_FORMAT_SPIRV] = "spirv",
+        [FERRY_FORMAT_BUNDLE] = "bundle",
     };
     json_t *formats = json_object();
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)

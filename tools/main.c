@@ -18,10 +18,12 @@ typedef struct command {
 
 static const command commands[] = {
     {"info", command_info, "list the backends and their devices"},
+    {"compile", command_compile, "check portable kernels, or bundle them for every backend"},
+#ifndef FERRY_LIBRARY_ONLY
     {"conform", command_conform, "test a device, and print a report for a bug report"},
-    {"compile", command_compile, "check a portable kernel with each backend's compiler"},
     {"bench", command_bench, "check and time the algorithms on a device"},
     {"plan", command_plan, "show what fits in local memory, and its bank conflicts"},
+#endif
     {NULL, NULL, NULL},
 };
 

@@ -135,8 +135,10 @@ static ferry_status read_annotation(reader *r, const uint32_t *instruction)
     if (target == r->module->ids || spirv_length(instruction) < 3)
         return malformed(r);
     target->named = true;
-    if (spirv_opcode(instruction) == OP_NAME)
+    if (spirv_opcode(instruction) == OP_NAME) {
+        target->name_at = (uint32_t)(instruction + 2 - r->module->words);
         return string_at(instruction, 2) ? FERRY_OK : malformed(r);
+    }
     target->packed |= instruction[2] == DECORATION_PACKED;
     if (instruction[2] == DECORATION_ALIGNMENT)
         target->align = spirv_operand(instruction, 3);

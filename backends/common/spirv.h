@@ -32,8 +32,8 @@ ferry_spirv_needs ferry_spirv_get_needs(const ferry_spirv *module);
 size_t ferry_spirv_kernel_count(const ferry_spirv *module);
 const char *ferry_spirv_kernel_name(const ferry_spirv *module, size_t index);
 
-/* Fills the params, static_local_bytes and required_group of a zeroed `info`. An unknown name is
- * FERRY_ERR_INVALID, and a parameter that a launch cannot pass FERRY_ERR_UNSUPPORTED. */
+/* Fills the params, details, static_local_bytes and required_group of a zeroed `info`. An unknown
+ * name is FERRY_ERR_INVALID, and a parameter that a launch cannot pass FERRY_ERR_UNSUPPORTED. */
 ferry_status ferry_spirv_describe(const ferry_spirv *module, const char *name,
                                   ferry_plugin_kernel_info *info, ferry_spirv_error *error);
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MODE_LOCAL_SIZE = 17, IMAGE_2D = 1 };
+enum { MODE_LOCAL_SIZE = 17, IMAGE_2D = 1, READ_ONLY = 0, WRITE_ONLY = 1 };
 
 /* The operands through which an instruction can refer to a function or a variable. The others may
  * be literals, which look like ids. */
@@ -117,6 +117,35 @@ static ferry_param describe_param(const ferry_spirv *module, uint32_t type)
     }
 }
 
+/* A kernel's integers have no sign. */
+static ferry_param_detail describe_type(const ferry_spirv *module, uint32_t type)
+{
+    const uint32_t *image = spirv_definition(module, type, OP_TYPE_IMAGE);
+    if (image)
+        return (ferry_param_detail){.is_read = spirv_operand(image, 9) == READ_ONLY,
+                                    .is_written = spirv_operand(image, 9) == WRITE_ONLY};
+    const uint32_t *pointer = spirv_definition(module, type, OP_TYPE_POINTER);
+    type = pointer ? spirv_operand(pointer, 3) : type;
+    uint32_t bytes = spirv_find(module, type)->bytes;
+    uint32_t class = spirv_definition(module, type, OP_TYPE_FLOAT) ? FERRY_NUMBER_FLOAT
+                     : spirv_definition(module, type, OP_TYPE_INT) ? FERRY_NUMBER_INTEGER
+                                                                   : 0;
+    bool is_plain = class && bytes > 0 && bytes <= 8 && (bytes & (bytes - 1)) == 0;
+    return (ferry_param_detail){.number = is_plain ? class + bytes : 0};
+}
+
+static void name_params(const ferry_spirv *module, const uint32_t *function,
+                        ferry_plugin_kernel_info *info)
+{
+    const uint32_t *instruction = function + spirv_length(function);
+    for (size_t i = 0; i < info->param_count && spirv_opcode(instruction) == OP_FUNCTION_PARAMETER;
+         i++) {
+        uint32_t name_at = spirv_find(module, spirv_operand(instruction, 2))->name_at;
+        info->details[i].name = name_at ? (const char *)(module->words + name_at) : NULL;
+        instruction += spirv_length(instruction);
+    }
+}
+
 static ferry_status describe_params(const ferry_spirv *module, const char *name, uint32_t function,
                                     ferry_plugin_kernel_info *info, ferry_spirv_error *error)
 {
@@ -130,6 +159,7 @@ static ferry_status describe_params(const ferry_spirv *module, const char *name,
                                 name, count, FERRY_MAX_ARGS);
     for (size_t i = 0; i < count; i++) {
         info->params[i] = describe_param(module, type[3 + i]);
+        info->details[i] = describe_type(module, type[3 + i]);
         if (info->params[i].kind == FERRY_PARAM_UNKNOWN)
             return ferry_spirv_fail(error, FERRY_ERR_UNSUPPORTED,
                                     "parameter %zu of kernel '%.100s' is not a value, a pointer or "
@@ -138,6 +168,7 @@ static ferry_status describe_params(const ferry_spirv *module, const char *name,
     }
     info->param_count = count;
     info->has_params = true;
+    name_params(module, definition, info);
     return FERRY_OK;
 }
 

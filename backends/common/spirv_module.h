@@ -28,6 +28,7 @@ enum spirv_op {
     OP_SPEC_CONSTANT = 50,
     OP_SPEC_CONSTANT_OP = 52,
     OP_FUNCTION = 54,
+    OP_FUNCTION_PARAMETER = 55,
     OP_FUNCTION_END = 56,
     OP_FUNCTION_CALL = 57,
     OP_VARIABLE = 59,
@@ -63,6 +64,7 @@ typedef struct spirv_id {
     uint32_t at;       /* the word where it is defined; 0 for the kinds that are not tracked */
     uint32_t bytes;    /* of a type: 0 when it has no size, UINT32_MAX when it is too large */
     uint32_t align;    /* of a type, or of a variable that is decorated with one */
+    uint32_t name_at;  /* the word where its name begins, or 0 */
     bool packed;       /* a struct without padding */
     bool named;        /* a name or a decoration refers to it */
     bool maybe_result; /* it stands where instructions have their result */

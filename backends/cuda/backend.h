@@ -74,7 +74,7 @@ CUresult cuda_leave(CUresult code);
 ferry_status cuda_device_count(size_t *out);
 ferry_status cuda_device_describe(size_t index, ferry_device_info *info,
                                   ferry_plugin_traits *traits);
-void cuda_describe_typical(ferry_device_info *info, ferry_plugin_traits *traits);
+void cuda_describe_arch(int arch, ferry_device_info *info, ferry_plugin_traits *traits);
 ferry_status cuda_device_open(size_t index, ferry_plugin_device **out);
 void cuda_device_close(ferry_plugin_device *device);
 void cuda_device_native(ferry_plugin_device *device, void **context, void **native_device);
@@ -151,5 +151,17 @@ ferry_status cuda_image_copy(ferry_plugin_queue *queue, ferry_plugin_image *imag
 
 /* launch.c */
 ferry_status cuda_launch(ferry_plugin_queue *queue, const ferry_plugin_launch *launch);
+
+/* target.c */
+typedef struct target {
+    const char *name;
+    int arch;
+    bool is_ptx;
+} target;
+
+extern const target cuda_targets[];
+const char *cuda_target_describe(size_t index, ferry_device_info *info,
+                                 ferry_plugin_traits *traits);
+bool cuda_target_suits(ferry_plugin_device *device, const char *name);
 
 #endif

@@ -35,8 +35,11 @@ bool cuda_compiler_knows(int wanted)
 
 static ferry_status take_output(nvrtcProgram program, bool is_cubin, char **out, size_t *bytes)
 {
-    TRY(is_cubin ? NVRTC_CALL(nvrtcGetCUBINSize, program, bytes)
-                 : NVRTC_CALL(nvrtcGetPTXSize, program, bytes));
+    if (is_cubin)
+        TRY(NVRTC_CALL(nvrtcGetCUBINSize, program, bytes));
+    is_cubin = is_cubin && *bytes > 0; /* the user's options may ask for PTX */
+    if (!is_cubin)
+        TRY(NVRTC_CALL(nvrtcGetPTXSize, program, bytes));
     *out = calloc(*bytes + 1, 1);
     if (!*out)
         return FAIL_NO_MEMORY();
@@ -65,14 +68,18 @@ ferry_status cuda_compile(ferry_plugin_device *device, const ferry_plugin_source
     int arch;
     bool is_exact;
     nvrtcProgram program;
-    TRY(choose_arch(device ? device->arch : TYPICAL_ARCH, &arch, &is_exact));
+    const target *wanted = &cuda_targets[source->target];
+    TRY(choose_arch(device ? device->arch : wanted->arch, &arch, &is_exact));
+    if (!device && !is_exact)
+        return FAIL(FERRY_ERR_UNAVAILABLE, "this NVRTC does not know sm_%d.", wanted->arch);
+    is_exact &= device || !wanted->is_ptx;
     TRY(cuda_compiler_create(source->text, &program));
     char *code = NULL, *ptx = NULL, *log = NULL;
     size_t bytes = 0;
     /* With a device, its driver tells the usage when it loads the code. */
     cuda_output machine_code = device ? CUDA_MACHINE_CODE : CUDA_MACHINE_CODE_AND_USAGE;
     ferry_status status =
-        cuda_compiler_run(program, source->name, arch, is_exact ? machine_code : CUDA_PTX);
+        cuda_compiler_run(program, source, arch, is_exact ? machine_code : CUDA_PTX);
     if (status == FERRY_OK)
         status = take_output(program, is_exact, &code, &bytes);
     if (status == FERRY_OK)

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../common/options.h"
+
 cuda_compiler nvrtc;
 
 #define LIST_FUNCTION(name) {EXPANDED_NAME(name), (void **)&nvrtc.name},
@@ -63,15 +65,33 @@ static bool has_too_much_local_memory(const char *log)
     return strstr(log, "too much shared data") != NULL;
 }
 
-ferry_status cuda_compiler_run(nvrtcProgram program, const char *name, int arch, cuda_output output)
+/* The user's options take the place of the plugin's of the same name. */
+static nvrtcResult compile(nvrtcProgram program, const ferry_plugin_source *source, int arch,
+                           cuda_output output)
 {
     char target[64];
     snprintf(target, sizeof target, "--gpu-architecture=%s_%d",
              output == CUDA_PTX ? "compute" : "sm", arch);
-    const char *options[] = {target, FERRY_NVRTC_OPTIONS, "--ptxas-options=--verbose",
-                             "--no-cache"};
-    int unused = output == CUDA_MACHINE_CODE_AND_USAGE ? !has_own_cache() : 2;
-    nvrtcResult code = nvrtc.nvrtcCompileProgram(program, (int)COUNT(options) - unused, options);
+    bool tells_usage = output == CUDA_MACHINE_CODE_AND_USAGE;
+    const char *own[] = {options_have(source, "arch") ? NULL : target, FERRY_NVRTC_OPTIONS,
+                         source->fast_math ? "--use_fast_math" : NULL,
+                         tells_usage ? "--ptxas-options=--verbose" : NULL,
+                         tells_usage && has_own_cache() ? "--no-cache" : NULL};
+    const char *options[COUNT(own) + FERRY_MAX_OPTIONS];
+    int count = 0;
+    for (size_t i = 0; i < COUNT(own); i++)
+        if (own[i] && !options_have(source, own[i]))
+            options[count++] = own[i];
+    for (size_t i = 0; i < source->option_count; i++)
+        options[count++] = source->options[i];
+    return nvrtc.nvrtcCompileProgram(program, count, options);
+}
+
+ferry_status cuda_compiler_run(nvrtcProgram program, const ferry_plugin_source *source, int arch,
+                               cuda_output output)
+{
+    const char *name = source->name;
+    nvrtcResult code = compile(program, source, arch, output);
     if (code == NVRTC_SUCCESS)
         return FERRY_OK;
     char *log = cuda_compiler_log(program);

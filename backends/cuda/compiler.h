@@ -34,7 +34,7 @@ typedef enum cuda_output {
 } cuda_output;
 
 /* A failure's message has the log. */
-ferry_status cuda_compiler_run(nvrtcProgram program, const char *name, int arch,
+ferry_status cuda_compiler_run(nvrtcProgram program, const ferry_plugin_source *source, int arch,
                                cuda_output output);
 
 /* For the caller to free; NULL when out of memory. */

@@ -88,18 +88,14 @@ static void read_limits(CUdevice id, ferry_device_info *info)
     info->max_arg_bytes = 4096;
 }
 
-static void describe_arch(int arch, ferry_device_info *info, ferry_plugin_traits *traits)
+void cuda_describe_arch(int arch, ferry_device_info *info, ferry_plugin_traits *traits)
 {
     info->is_gpu = info->has_usm = info->has_host_mem = info->has_f64 = info->has_i64_atomics =
         info->has_images = true;
     info->has_bulk_copy = arch >= 90;
     info->lanes = 32;
-    traits->groups_may_wait = traits->lanes_exchange = traits->args_are_constants = true;
-}
-
-void cuda_describe_typical(ferry_device_info *info, ferry_plugin_traits *traits)
-{
-    describe_arch(TYPICAL_ARCH, info, traits);
+    traits->groups_may_wait = traits->lanes_exchange = traits->args_are_constants =
+        traits->takes_options = true;
 }
 
 ferry_status cuda_device_describe(size_t index, ferry_device_info *info,
@@ -114,7 +110,7 @@ ferry_status cuda_device_describe(size_t index, ferry_device_info *info,
     info->name = names[index];
     info->vendor = "NVIDIA Corporation";
     info->driver = driver_version;
-    describe_arch(arch_of(id), info, traits);
+    cuda_describe_arch(arch_of(id), info, traits);
     /* Without concurrent access, the host faults on managed memory while any kernel runs. */
     info->has_shared_mem = attribute(id, CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS);
     info->formats = 1U << FERRY_FORMAT_PORTABLE | 1U << FERRY_FORMAT_CUDA_C |

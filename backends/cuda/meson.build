@@ -40,6 +40,7 @@ cuda_sources = host_source + library_source + files(
   'program.c',
   'queue.c',
   'signature.c',
+  'target.c',
 )
 cuda_sources += custom_target(
   output: 'native_headers.c',

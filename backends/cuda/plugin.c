@@ -43,7 +43,8 @@ const ferry_plugin *ferry_plugin_entry(void)
         .graph_end = cuda_graph_end,
         .graph_launch = cuda_graph_launch,
         .graph_destroy = cuda_graph_destroy,
-        .describe_typical = cuda_describe_typical,
+        .target_describe = cuda_target_describe,
+        .target_suits = cuda_target_suits,
     };
     return &plugin;
 }

@@ -1,6 +1,7 @@
 /* Kernel signatures, from the compiler. PTX names the kernels, but there a pointer looks like an
- * integer. So a second pass instantiates a template with a number for each parameter, its size
- * times 8 plus its kind, and the numbers are read back from the instance's mangled name. */
+ * integer. So a second pass instantiates a template with a number for each parameter, its type
+ * of number times 2^20 plus its size times 8 plus its kind, and the numbers are read back from the
+ * instance's mangled name. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,19 +10,33 @@
 #include "backend.h"
 #include "compiler.h"
 
-_Static_assert(FERRY_PARAM_PTR == 1 && FERRY_PARAM_VALUE == 2, "the probe spells these out");
+_Static_assert(FERRY_PARAM_PTR == 1 && FERRY_PARAM_VALUE == 2 && FERRY_NUMBER_UNSIGNED == 0x100 &&
+                   FERRY_NUMBER_SIGNED == 0x200 && FERRY_NUMBER_INTEGER == 0x300 &&
+                   FERRY_NUMBER_FLOAT == 0x400,
+               "the probe spells these out");
 
 /* A type of <ferry/native.h> tells its own kind, as the size of its member type ferry_param_kind.
  */
 static const char probe[] =
-    "\ntemplate <class ferry_t> struct ferry_code {\n"
+    "\ntemplate <class ferry_t> struct ferry_number {\n"
+    "    static const unsigned ferry_value = 0;\n"
+    "};\n"
+    "template <class ferry_t> struct ferry_number<const ferry_t> : ferry_number<ferry_t> {};\n"
+    "#define FERRY_NUMBER(type, kind) template <> struct ferry_number<type> { \\\n"
+    "    static const unsigned ferry_value = (kind + sizeof(type)) << 20; };\n"
+    "#define FERRY_INTEGER(type) FERRY_NUMBER(unsigned type, 0x100) FERRY_NUMBER(signed type, "
+    "0x200)\n"
+    "FERRY_INTEGER(char) FERRY_INTEGER(short) FERRY_INTEGER(int) FERRY_INTEGER(long)\n"
+    "FERRY_INTEGER(long long) FERRY_NUMBER(bool, 0x100) FERRY_NUMBER(char, 0x300)\n"
+    "FERRY_NUMBER(float, 0x400) FERRY_NUMBER(double, 0x400)\n"
+    "template <class ferry_t> struct ferry_code {\n"
     "    template <class ferry_u> static typename ferry_u::ferry_param_kind &ferry_kind(int);\n"
     "    template <class ferry_u> static char (&ferry_kind(...))[2];\n"
-    "    static const unsigned ferry_value = 8 * sizeof(ferry_t) + "
-    "sizeof(ferry_kind<ferry_t>(0));\n"
+    "    static const unsigned ferry_value = ferry_number<ferry_t>::ferry_value +\n"
+    "        8 * sizeof(ferry_t) + sizeof(ferry_kind<ferry_t>(0));\n"
     "};\n"
     "template <class ferry_t> struct ferry_code<ferry_t *> {\n"
-    "    static const unsigned ferry_value = 8 * sizeof(ferry_t *) + 1;\n"
+    "    static const unsigned ferry_value = ferry_number<ferry_t>::ferry_value + 1;\n"
     "};\n"
     "template <unsigned...> struct ferry_codes {};\n"
     "template <class... ferry_t>\n"
@@ -113,7 +128,8 @@ static ferry_status report(nvrtcProgram program, const entry *one, const char *l
         TRY(NVRTC_CALL(nvrtcGetLoweredName, program, one->expression, &mangled));
     for (const char *at = mangled; (at = strstr(at, "Lj")); at += 2) {
         uint32_t code = (uint32_t)strtoul(at + 2, NULL, 10), kind = code % 8;
-        signature_add(&signature, (ferry_param){kind, kind == FERRY_PARAM_VALUE ? code / 8 : 0});
+        uint32_t bytes = kind == FERRY_PARAM_VALUE ? code % (1 << 20) / 8 : 0;
+        signature_add(&signature, (ferry_param){kind, bytes}, code >> 20);
     }
     return signature_report(&signature, one->name, one->symbol, binary);
 }
@@ -128,7 +144,7 @@ static ferry_status run_probe(const ferry_plugin_source *source, int arch, entri
     free(text);
     for (size_t i = 0; i < found->count && status == FERRY_OK; i++)
         status = ask(*program, found, &found->list[i]);
-    return status == FERRY_OK ? cuda_compiler_run(*program, source->name, arch, CUDA_PTX) : status;
+    return status == FERRY_OK ? cuda_compiler_run(*program, source, arch, CUDA_PTX) : status;
 }
 
 ferry_status cuda_report_kernels(const ferry_plugin_source *source, int arch, const char *ptx,

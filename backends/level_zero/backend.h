@@ -154,7 +154,6 @@ ferry_status level_zero_queue_wait(ferry_plugin_queue *queue, ferry_plugin_event
 /* device.c */
 ferry_status level_zero_device_describe(size_t index, ferry_device_info *info,
                                         ferry_plugin_traits *traits);
-void level_zero_describe_typical(ferry_device_info *info, ferry_plugin_traits *traits);
 ferry_status level_zero_device_open(size_t index, ferry_plugin_device **out);
 void level_zero_device_close(ferry_plugin_device *device);
 void level_zero_device_native(ferry_plugin_device *device, void **context, void **native_device);
@@ -201,5 +200,17 @@ ferry_status level_zero_image_create(ferry_plugin_device *device, const ferry_im
 void level_zero_image_destroy(ferry_plugin_image *image);
 ferry_status level_zero_image_copy(ferry_plugin_queue *queue, ferry_plugin_image *image,
                                    void *pixels, const ferry_image_region *region, bool to_image);
+
+/* target.c */
+typedef struct target {
+    const char *name;
+    bool has_f64, has_i64_atomics, has_images;
+} target;
+
+extern const target level_zero_targets[];
+target level_zero_device_target(const ferry_plugin_device *device);
+const char *level_zero_target_describe(size_t index, ferry_device_info *info,
+                                       ferry_plugin_traits *traits);
+bool level_zero_target_suits(ferry_plugin_device *device, const char *name);
 
 #endif

@@ -1,22 +1,26 @@
 /* Compiles source to SPIR-V, which is the same for all devices with the same optional types. */
+#include "../common/options.h"
 #include "../common/signature.h"
 #include "backend.h"
 
 #include <stdio.h>
 
-/* Without -options, ocloc would look for a file of them in the working directory. */
-#define OPTIONS(f64, i64_atomics)                                                                \
-    "-spv_only -options -cl-std=CL1.2 -internal_options -cl-ext=" f64 "cl_khr_fp64," i64_atomics \
-    "cl_khr_int64_base_atomics," i64_atomics "cl_khr_int64_extended_atomics,+cl_intel_subgroups"
-
-/* A typical device, asked for with NULL, has both. */
-static const char *options_for(const ferry_plugin_device *device)
+static target target_of(const ferry_plugin_device *device, const ferry_plugin_source *source)
 {
-    static const char *const choices[2][2] = {{OPTIONS("-", "-"), OPTIONS("-", "+")},
-                                              {OPTIONS("+", "-"), OPTIONS("+", "+")}};
-    ze_device_module_flags_t flags = device ? device->physical->module.flags : ~0U;
-    return choices[!!(flags & ZE_DEVICE_MODULE_FLAG_FP64)]
-                  [!!(flags & ZE_DEVICE_MODULE_FLAG_INT64_ATOMICS)];
+    return device ? level_zero_device_target(device) : level_zero_targets[source->target];
+}
+
+/* Without -options, ocloc would look for a file of them in the working directory. */
+static void write_options(target wanted, const ferry_plugin_source *source, char *line)
+{
+    char f64 = wanted.has_f64 ? '+' : '-', i64 = wanted.has_i64_atomics ? '+' : '-';
+    snprintf(line, OPTIONS_CAPACITY,
+             "-spv_only -internal_options -cl-ext=%ccl_khr_fp64,%ccl_khr_int64_base_atomics,"
+             "%ccl_khr_int64_extended_atomics,+cl_intel_subgroups -options \"%s%s",
+             f64, i64, i64, options_have(source, "cl-std") ? "" : "-cl-std=CL1.2",
+             source->fast_math ? " -cl-fast-relaxed-math" : "");
+    options_append(line, source->options, source->option_count);
+    memcpy(line + strlen(line), "\"", 2);
 }
 
 static ferry_status add_kernel(const ferry_spirv *spirv, const char *name, ferry_binary *binary)
@@ -64,7 +68,9 @@ ferry_status level_zero_compile(ferry_plugin_device *device, const ferry_plugin_
                                 ferry_binary *binary)
 {
     ocloc_result result;
-    ferry_status status = level_zero_ocloc_compile(source, options_for(device), &result);
+    char options[OPTIONS_CAPACITY];
+    write_options(target_of(device, source), source, options);
+    ferry_status status = level_zero_ocloc_compile(source, options, &result);
     if (status == FERRY_OK)
         status = keep_result(&result, source, binary);
     level_zero_ocloc_free(&result);
@@ -73,6 +79,6 @@ ferry_status level_zero_compile(ferry_plugin_device *device, const ferry_plugin_
 
 ferry_status level_zero_compiler_id(ferry_plugin_device *device, char *text, size_t capacity)
 {
-    int length = snprintf(text, capacity, "%s, ", options_for(device));
-    return library_identify(&ocloc_library, text + length, capacity - (size_t)length);
+    (void)device;
+    return library_identify(&ocloc_library, text, capacity);
 }

@@ -63,13 +63,8 @@ ferry_status level_zero_device_describe(size_t index, ferry_device_info *info,
     traits->prebuilt_flavour = info->has_i64_atomics ? "spirv" : NULL;
     traits->unit_local_bytes = info->local_bytes;
     traits->local_args_unit = INTEL_LOCAL_ARGS_UNIT;
-    traits->args_are_registers = true;
+    traits->args_are_registers = traits->takes_options = true;
     return FERRY_OK;
-}
-
-void level_zero_describe_typical(ferry_device_info *info, ferry_plugin_traits *traits)
-{
-    info->has_f64 = info->has_i64_atomics = info->has_images = traits->args_are_registers = true;
 }
 
 ferry_status level_zero_device_open(size_t index, ferry_plugin_device **out)

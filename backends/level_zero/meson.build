@@ -28,6 +28,7 @@ level_zero_sources = host_source + library_source + spirv_reader_sources + files
   'plugin.c',
   'program.c',
   'queue.c',
+  'target.c',
 )
 level_zero_sources += custom_target(
   output: 'native_headers.c',

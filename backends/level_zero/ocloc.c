@@ -1,5 +1,6 @@
 /* libocloc, Intel's offline compiler, opened when source first has to be compiled. Its header is
  * C++ only, so the two functions are declared here. */
+#include "../common/options.h"
 #include "backend.h"
 
 #include <stdio.h>
@@ -33,7 +34,7 @@ ferry_status level_zero_ocloc_compile(const ferry_plugin_source *source, const c
                                       ocloc_result *result)
 {
     const char *args[] = {"ocloc", "multi", "ferry_jobs", "-q"};
-    char job[512];
+    char job[64 + OPTIONS_CAPACITY];
     snprintf(job, sizeof job, "-file ferry_source.cl -out_dir . %s", options);
     const char *names[] = {"ferry_jobs", "ferry_source.cl"};
     const uint8_t *texts[] = {(const uint8_t *)job, (const uint8_t *)source->text};

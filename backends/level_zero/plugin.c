@@ -39,7 +39,8 @@ const ferry_plugin *ferry_plugin_entry(void)
         .queue_native = level_zero_queue_native,
         .queue_wrap = level_zero_queue_wrap,
         .memory_import = level_zero_memory_import,
-        .describe_typical = level_zero_describe_typical,
+        .target_describe = level_zero_target_describe,
+        .target_suits = level_zero_target_suits,
     };
     return &plugin;
 }

@@ -1,4 +1,5 @@
 /* Modules and their kernels. */
+#include "../common/options.h"
 #include "backend.h"
 
 #include <stdio.h>
@@ -72,11 +73,13 @@ static ze_result_t create_module(const ferry_plugin_device *device, const ferry_
 {
     /* Without this flag, offsets into an allocation have 32 bits. */
     bool wide = device->physical->properties.maxMemAllocSize > (uint64_t)1 << 32;
-    bool is_exact = code->format == FERRY_FORMAT_PORTABLE &&
+    bool is_exact = code->format == FERRY_FORMAT_PORTABLE && !code->fast_math &&
                     device->physical->module.fp32flags & ZE_DEVICE_FP_FLAG_ROUNDED_DIVIDE_SQRT;
-    char flags[160];
+    char flags[OPTIONS_CAPACITY];
     snprintf(flags, sizeof flags, "%s%s%s", wide ? "-ze-opt-greater-than-4GB-buffer-required " : "",
              is_exact ? "-ze-fp32-correctly-rounded-divide-sqrt " : "", extra_flag);
+    options_append(flags, (const char *[]){"-cl-fast-relaxed-math"}, code->fast_math);
+    options_append(flags, code->options, code->option_count);
     ze_module_desc_t desc = {.stype = ZE_STRUCTURE_TYPE_MODULE_DESC,
                              .format = ZE_MODULE_FORMAT_IL_SPIRV,
                              .inputSize = code->size,

@@ -14,6 +14,7 @@
 enum { ALIGNMENT = 128 };
 
 #define EXACT_DIVISION "-cl-fp32-correctly-rounded-divide-sqrt"
+#define FAST_MATH "-cl-fast-relaxed-math"
 
 /* The best way to allocate that the device has. */
 typedef enum memory_model {
@@ -78,6 +79,7 @@ typedef struct allocation {
     cl_mem buffer;
     svm_area *area;
     bool is_imported;
+    uint64_t serial; /* no other has had it */
 } allocation;
 
 struct ferry_plugin_queue {
@@ -99,12 +101,18 @@ struct ferry_plugin_program {
     ferry_spirv *spirv; /* if it was loaded from that */
 };
 
+/* What a kernel's argument was last set to. */
+typedef struct setting {
+    uint64_t what, which; /* a value's bits and size; an allocation's serial and an offset */
+    bool is_known, is_svm;
+} setting;
+
 struct ferry_plugin_kernel {
     ferry_plugin_device *device;
     cl_kernel kernel;
     pthread_mutex_t lock; /* arguments are the kernel's state until it is enqueued */
     uint64_t svm_version; /* of the list that it was last given */
-    bool had_svm[FERRY_MAX_ARGS];
+    setting settings[FERRY_MAX_ARGS];
     cl_program program;
     char symbol[];
 };

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "../common/options.h"
 #include "backend.h"
 
 /* Drivers differ on an empty part. */
@@ -42,20 +43,23 @@ static void write_options(const physical_device *physical, const ferry_plugin_so
     const char *quiet = physical->pocl_major ? " -DFERRY_QUIET\t-fno-caret-diagnostics" : "";
     /* PoCL 7 declares the image functions only under this macro of OpenCL C 3.0. */
     bool needs_images = physical->pocl_major && physical->info.has_images;
+    const char *exact = is_portable && physical->divides_exactly ? " " EXACT_DIVISION : "";
     char ptx[40] = "";
     if (is_portable && physical->ptx_arch)
         snprintf(ptx, sizeof ptx, " -DFERRY_PTX_ARCH=%u", physical->ptx_arch);
-    snprintf(options, capacity, "-cl-std=CL1.2%s%s%s%s%s%s", quiet,
+    snprintf(options, capacity, "%s%s%s%s%s%s%s",
+             options_have(source, "cl-std") ? "" : "-cl-std=CL1.2", quiet,
              is_portable && physical->is_mesa ? " -DFERRY_COPIES_BYTES" : "",
              needs_images ? " -D__opencl_c_images=1" : "",
              source->wants_kernels ? " -cl-kernel-arg-info" : " -w",
-             is_portable && physical->divides_exactly ? " " EXACT_DIVISION : "", ptx);
+             source->fast_math ? " " FAST_MATH : exact, ptx);
+    options_append(options, source->options, source->option_count);
 }
 
 ferry_status opencl_build(ferry_plugin_device *device, const ferry_plugin_source *source,
                           const char *appendix, cl_program *out)
 {
-    char options[256];
+    char options[OPTIONS_CAPACITY];
     write_options(device->physical, source, options, sizeof options);
     TRY(create(device, preface_for(device->physical), source->text, appendix, out));
     cl_int code = clBuildProgram(*out, 1, &device->physical->id, options, NULL, NULL);
@@ -70,7 +74,7 @@ ferry_status opencl_report_hidden_log(ferry_plugin_device *device,
                                       const ferry_plugin_source *source, ferry_binary *binary)
 {
     cl_program program;
-    char options[256];
+    char options[OPTIONS_CAPACITY];
     write_options(device->physical, source, options, sizeof options);
     TRY(create(device, "", source->text, "\n#line 1 \"ferry_end\"\n#error\n", &program));
     clBuildProgram(program, 1, &device->physical->id, options, NULL, NULL);

@@ -33,13 +33,45 @@ static ferry_status set_pointer(const ferry_plugin_kernel *kernel, cl_uint index
 static ferry_status set_arg(const ferry_plugin_kernel *kernel, cl_uint index,
                             const ferry_plugin_arg *arg, cl_mem *part)
 {
-    *part = NULL;
     if (arg->kind == FERRY_ARG_PTR)
         return set_pointer(kernel, index, arg, part);
     if (arg->kind == FERRY_ARG_IMAGE)
         return CL_CALL(clSetKernelArg, kernel->kernel, index, sizeof(cl_mem),
                        (void *)&arg->image->object);
     return CL_CALL(clSetKernelArg, kernel->kernel, index, arg->bytes, argument_value(arg));
+}
+
+static setting setting_of(const ferry_plugin_arg *arg)
+{
+    setting made = {.is_svm = arg->kind == FERRY_ARG_PTR && argument_address(arg)};
+    if (made.is_svm) {
+        made.what = ((const allocation *)arg->memory->state)->serial;
+        made.which = (uintptr_t)argument_address(arg);
+        made.is_known = true;
+    } else if (arg->kind == FERRY_ARG_VALUE && (arg->bytes == 4 || arg->bytes == 8)) {
+        uint32_t low;
+        memcpy(&low, arg->value, sizeof low);
+        made.what = low;
+        if (arg->bytes == 8)
+            memcpy(&made.what, arg->value, sizeof made.what);
+        made.which = arg->bytes;
+        made.is_known = true;
+    }
+    return made;
+}
+
+/* A kernel keeps its arguments, and setting an address costs NVIDIA's driver a search. */
+static ferry_status update_arg(ferry_plugin_kernel *kernel, cl_uint index,
+                               const ferry_plugin_arg *arg, cl_mem *part)
+{
+    setting *last = &kernel->settings[index], next = setting_of(arg);
+    *part = NULL;
+    if (next.is_known && last->is_known && next.what == last->what && next.which == last->which)
+        return FERRY_OK;
+    *last = next;
+    ferry_status status = set_arg(kernel, index, arg, part);
+    last->is_known &= status == FERRY_OK;
+    return status;
 }
 
 static ferry_status allow_any_usm(ferry_plugin_kernel *kernel)
@@ -83,17 +115,14 @@ static ferry_status forget_replaced_pointers(ferry_plugin_kernel *kernel,
     for (size_t i = 0; i < launch->arg_count; i++) {
         const ferry_plugin_arg *arg = &launch->args[i];
         bool is_svm = arg->kind == FERRY_ARG_PTR && argument_address(arg);
-        replaces |= kernel->had_svm[i] && !is_svm;
-        kernel->had_svm[i] = is_svm;
+        replaces |= kernel->settings[i].is_svm && !is_svm;
     }
     if (!replaces)
         return FERRY_OK;
     cl_int code;
     cl_kernel fresh = clCreateKernel(kernel->program, kernel->symbol, &code);
-    if (code != CL_SUCCESS) {
-        memset(kernel->had_svm, true, sizeof kernel->had_svm);
-        return opencl_check("clCreateKernel", code);
-    }
+    TRY(opencl_check("clCreateKernel", code));
+    memset(kernel->settings, 0, sizeof kernel->settings);
     clReleaseKernel(kernel->kernel);
     kernel->kernel = fresh;
     return FERRY_OK;
@@ -131,7 +160,7 @@ ferry_status opencl_launch(ferry_plugin_queue *queue, const ferry_plugin_launch 
         status = allow_indirect_access(kernel);
     cl_uint set = 0;
     for (; set < launch->arg_count && status == FERRY_OK; set++)
-        status = set_arg(kernel, set, &launch->args[set], &parts[set]);
+        status = update_arg(kernel, set, &launch->args[set], &parts[set]);
     if (status == FERRY_OK)
         status = enqueue(queue, launch);
     pthread_mutex_unlock(&kernel->lock);

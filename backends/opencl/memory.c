@@ -104,6 +104,8 @@ ferry_status opencl_memory_import(ferry_plugin_device *device, const ferry_impor
     allocation *state = memory->state = calloc(1, sizeof *state);
     if (!state)
         return FAIL_NO_MEMORY();
+    static _Atomic uint64_t allocations;
+    state->serial = ++allocations;
     ferry_status status = desc ? adopt(device, desc, memory) : allocate(device, memory);
     memory->native = memory->address ? memory->address : (void *)state->buffer;
     if (status != FERRY_OK)

@@ -143,6 +143,7 @@ static void read_capabilities(physical_device *device, unsigned version, const c
     info->formats = 1U << FERRY_FORMAT_PORTABLE | 1U << FERRY_FORMAT_OPENCL_C;
     if (version >= 21)
         read_spirv_versions(device);
+    device->traits.takes_options = true;
     device->traits.flushes_denormals = !(number(id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_DENORM);
     if (info->is_gpu && version >= 30)
         info->lanes = number(id, CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);

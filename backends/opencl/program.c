@@ -1,6 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../common/options.h"
 #include "backend.h"
 
 static ferry_status create_program(ferry_plugin_program *program, const ferry_plugin_code *code)
@@ -22,14 +23,22 @@ static ferry_status create_program(ferry_plugin_program *program, const ferry_pl
     return opencl_check("clCreateProgramWithIL", result);
 }
 
-static ferry_status build_program(const ferry_plugin_program *program, ferry_format format)
+static ferry_status build_program(const ferry_plugin_program *program,
+                                  const ferry_plugin_code *code)
 {
     const ferry_plugin_device *device = program->device;
+    char options[OPTIONS_CAPACITY] = "";
     /* Intel's drivers may make the machine code again from a binary. */
-    bool is_exact = format == FERRY_FORMAT_PORTABLE && device->physical->divides_exactly &&
-                    device->physical->model == MODEL_INTEL_USM;
+    bool compiles =
+        device->physical->model == MODEL_INTEL_USM || code->format == FERRY_FORMAT_SPIRV;
+    bool is_exact = code->format == FERRY_FORMAT_PORTABLE && device->physical->divides_exactly;
+    if (compiles) {
+        options_append(options, (const char *[]){code->fast_math ? FAST_MATH : EXACT_DIVISION},
+                       code->fast_math || is_exact);
+        options_append(options, code->options, code->option_count);
+    }
     cl_int result = clBuildProgram(program->program, 1, &device->physical->id,
-                                   is_exact ? EXACT_DIVISION : NULL, NULL, NULL);
+                                   *options ? options : NULL, NULL, NULL);
     return opencl_check_build(device, program->program, NULL, "clBuildProgram", result);
 }
 
@@ -42,7 +51,7 @@ ferry_status opencl_program_load(ferry_plugin_device *device, const ferry_plugin
     program->device = device;
     ferry_status status = create_program(program, code);
     if (status == FERRY_OK)
-        status = build_program(program, code->format);
+        status = build_program(program, code);
     if (status == FERRY_OK)
         *out = program;
     else

@@ -1,5 +1,6 @@
 /* Kernel signatures, from the compiler. OpenCL tells a parameter's address space and the name of
- * its type. For a type of the user's own, a second build with a small kernel asks for its size. */
+ * its type. For a type of the user's own, a second build with a small kernel asks for its size and
+ * whether it is a number. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,7 +8,7 @@
 #include "../common/signature.h"
 #include "backend.h"
 
-enum { NAME_CAPACITY = 1024 };
+enum { NAME_CAPACITY = 1024, PARAM_NAME_CAPACITY = 64 };
 
 /* The probe writes this after the sizes. A simulator may run no kernel, and leave any bytes. */
 enum { PROBE_RAN = 0x46657272 };
@@ -15,53 +16,88 @@ enum { PROBE_RAN = 0x46657272 };
 typedef struct signature {
     char name[NAME_CAPACITY];
     ferry_plugin_kernel_info info;
+    char param_names[FERRY_MAX_ARGS][PARAM_NAME_CAPACITY];
+    bool is_probed[FERRY_MAX_ARGS];
 } signature;
 
 typedef struct survey {
     ferry_plugin_device *device;
     signature *kernels;
     cl_uint kernel_count;
-    FILE *probe; /* a statement for each value whose size is still 0, in order */
+    bool is_portable; /* the core then knows what its pointers point to */
+    FILE *probe;      /* two statements for each parameter that is probed, in order */
     size_t unknown_count;
 } survey;
 
-static uint32_t builtin_type_bytes(const char *type)
+enum { SIGNED = FERRY_NUMBER_SIGNED, UNSIGNED = FERRY_NUMBER_UNSIGNED, FLOAT = FERRY_NUMBER_FLOAT };
+
+static const struct {
+    const char *name, *alias;
+    uint32_t number;
+} numbers[] = {
+    {"char", "int8_t", SIGNED + 1},   {"uchar", "uint8_t", UNSIGNED + 1},
+    {"short", "int16_t", SIGNED + 2}, {"ushort", "uint16_t", UNSIGNED + 2},
+    {"int", "int32_t", SIGNED + 4},   {"uint", "uint32_t", UNSIGNED + 4},
+    {"long", "int64_t", SIGNED + 8},  {"ulong", "uint64_t", UNSIGNED + 8},
+    {"float", "", FLOAT + 4},         {"double", "", FLOAT + 8},
+};
+
+static uint32_t number_named(const char *type)
 {
-    static const struct {
-        const char *name;
-        uint32_t bytes;
-    } types[] = {
-        {"char", 1},     {"uchar", 1},   {"short", 2},    {"ushort", 2},   {"int", 4},
-        {"uint", 4},     {"long", 8},    {"ulong", 8},    {"float", 4},    {"double", 8},
-        {"int8_t", 1},   {"uint8_t", 1}, {"int16_t", 2},  {"uint16_t", 2}, {"int32_t", 4},
-        {"uint32_t", 4}, {"int64_t", 8}, {"uint64_t", 8},
-    };
-    for (size_t i = 0; i < COUNT(types); i++)
-        if (strcmp(type, types[i].name) == 0)
-            return types[i].bytes;
+    for (size_t i = 0; i < COUNT(numbers); i++)
+        if (strcmp(type, numbers[i].name) == 0 || strcmp(type, numbers[i].alias) == 0)
+            return numbers[i].number;
     return 0;
 }
 
-static ferry_status read_param(survey *s, cl_kernel kernel, cl_uint index, ferry_param *param)
+static void add_probe(survey *s, const char *type, bool is_value)
+{
+    size_t count = COUNT(numbers) - !s->device->physical->info.has_f64;
+    fprintf(s->probe, "ferry_sizes[%zu] = sizeof(%s);\n", s->unknown_count++,
+            is_value ? type : "int");
+    fprintf(s->probe, "ferry_sizes[%zu] = 0", s->unknown_count++);
+    for (size_t i = 0; i < count; i++)
+        fprintf(s->probe, " + %u * __builtin_types_compatible_p(%s, %s)", numbers[i].number, type,
+                numbers[i].name);
+    fputs(";\n", s->probe);
+}
+
+static ferry_param_kind kind_of(cl_kernel_arg_address_qualifier space, const char *type)
+{
+    if (space == CL_KERNEL_ARG_ADDRESS_LOCAL)
+        return FERRY_PARAM_LOCAL;
+    if (strstr(type, "image2d_array_t"))
+        return FERRY_PARAM_IMAGE_ARRAY;
+    if (strstr(type, "image2d_t"))
+        return FERRY_PARAM_IMAGE;
+    return space == CL_KERNEL_ARG_ADDRESS_PRIVATE ? FERRY_PARAM_VALUE : FERRY_PARAM_PTR;
+}
+
+static ferry_status read_param(survey *s, cl_kernel kernel, cl_uint index, signature *out)
 {
     cl_kernel_arg_address_qualifier space;
-    char type[NAME_CAPACITY];
+    cl_kernel_arg_access_qualifier access = CL_KERNEL_ARG_ACCESS_NONE;
+    char type[NAME_CAPACITY], *name = out->param_names[index];
     TRY(CL_CALL(clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space,
                 &space, NULL));
     TRY(CL_CALL(clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_NAME, sizeof type, type,
                 NULL));
-    if (space == CL_KERNEL_ARG_ADDRESS_LOCAL)
-        param->kind = FERRY_PARAM_LOCAL;
-    else if (strstr(type, "image2d_array_t"))
-        param->kind = FERRY_PARAM_IMAGE_ARRAY;
-    else if (strstr(type, "image2d_t"))
-        param->kind = FERRY_PARAM_IMAGE;
-    else if (space != CL_KERNEL_ARG_ADDRESS_PRIVATE)
-        param->kind = FERRY_PARAM_PTR;
-    else
-        *param = (ferry_param){FERRY_PARAM_VALUE, builtin_type_bytes(type)};
-    if (param->kind == FERRY_PARAM_VALUE && param->bytes == 0)
-        fprintf(s->probe, "ferry_sizes[%zu] = sizeof(%s);\n", s->unknown_count++, type);
+    clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access, &access, NULL);
+    clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_NAME, PARAM_NAME_CAPACITY - 1, name, NULL);
+    ferry_param_kind kind = kind_of(space, type);
+    char *star = strchr(type, '*');
+    bool is_value = kind == FERRY_PARAM_VALUE;
+    bool is_plain_pointer = kind == FERRY_PARAM_PTR && star && !star[1] && !strpbrk(type, " (");
+    if (is_plain_pointer)
+        *star = '\0';
+    uint32_t number = is_value || is_plain_pointer ? number_named(type) : 0;
+    out->info.params[index] = (ferry_param){kind, is_value ? FERRY_NUMBER_BYTES(number) : 0};
+    out->info.details[index] =
+        (ferry_param_detail){name, number, access == CL_KERNEL_ARG_ACCESS_READ_ONLY,
+                             access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY, 0};
+    out->is_probed[index] = !number && (is_value || (is_plain_pointer && !s->is_portable));
+    if (out->is_probed[index])
+        add_probe(s, type, is_value);
     return FERRY_OK;
 }
 
@@ -79,7 +115,7 @@ static ferry_status read_kernel(survey *s, cl_kernel kernel, signature *out)
     out->info.param_count = count;
     TRY(opencl_static_local_bytes(s->device, kernel, out->name, &out->info.static_local_bytes));
     for (cl_uint i = 0; i < count && i < FERRY_MAX_ARGS; i++)
-        TRY(read_param(s, kernel, i, &out->info.params[i]));
+        TRY(read_param(s, kernel, i, out));
     return FERRY_OK;
 }
 
@@ -124,6 +160,20 @@ static ferry_status run_probe(const ferry_plugin_device *device, cl_program prog
     return opencl_check("the kernel that measures parameter types", code);
 }
 
+/* Returns the answers that are left. */
+static const cl_uint *take_answers(signature *kernel, const cl_uint *answers)
+{
+    for (size_t i = 0; i < FERRY_MAX_ARGS; i++) {
+        if (!kernel->is_probed[i])
+            continue;
+        if (kernel->info.params[i].kind == FERRY_PARAM_VALUE)
+            kernel->info.params[i].bytes = answers[0];
+        kernel->info.details[i].number = answers[1];
+        answers += 2;
+    }
+    return answers;
+}
+
 static ferry_status measure_types(survey *s, const ferry_plugin_source *source, const char *probe)
 {
     cl_program program;
@@ -137,12 +187,9 @@ static ferry_status measure_types(survey *s, const ferry_plugin_source *source, 
                   "the driver did not run the kernel that measures the types of %s, so launches do "
                   "not check the sizes of its structs",
                   source->name);
-    size_t next = 0;
+    const cl_uint *next = sizes;
     for (cl_uint k = 0; k < s->kernel_count && has_run; k++)
-        for (ferry_param *param = s->kernels[k].info.params;
-             param < s->kernels[k].info.params + FERRY_MAX_ARGS; param++)
-            if (param->kind == FERRY_PARAM_VALUE && param->bytes == 0)
-                param->bytes = sizes[next++];
+        next = take_answers(&s->kernels[k], next);
     free(sizes);
     clReleaseProgram(program);
     return status;
@@ -161,7 +208,9 @@ ferry_status opencl_report_kernels(ferry_plugin_device *device, const ferry_plug
 {
     char *probe = NULL;
     size_t probe_bytes;
-    survey s = {.device = device, .probe = open_memstream(&probe, &probe_bytes)};
+    survey s = {.device = device,
+                .is_portable = source->format == FERRY_FORMAT_PORTABLE,
+                .probe = open_memstream(&probe, &probe_bytes)};
     if (!s.probe)
         return FAIL_NO_MEMORY();
     fputs("\n__kernel void ferry_probe(__global uint *ferry_sizes) {\n", s.probe);

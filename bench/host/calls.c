@@ -32,12 +32,7 @@ static void *pinned, *on_device;
 
 static void launch(ferry_queue *queue, void *words)
 {
-    uint64_t count = ITEMS;
-    uint32_t amount = 1;
-    ferry_arg args[] = {ferry_arg_ptr(words), ferry_arg_value(&count, sizeof count),
-                        ferry_arg_value(&amount, sizeof amount)};
-    ferry_launch_desc desc = {.items = {ITEMS}, .group = {ITEMS}, .args = args, .arg_count = 3};
-    require_ok(ferry_launch(queue, kernel, &desc));
+    require_ok(FERRY_LAUNCH(queue, kernel, ITEMS, (uint32_t *)words, ITEMS, 1));
 }
 
 static void make_current(bool is_current)

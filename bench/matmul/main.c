@@ -25,13 +25,12 @@ static double time_once(example e, const product *p)
     ferry_launch_desc desc = {.dims = 2,
                               .items = {items, items},
                               .group = {SIDE, SIDE},
-                              ARGS(ferry_arg_ptr(p->c), ferry_arg_ptr(p->a),
-                                   ferry_arg_ptr(p->a + (size_t)p->side * p->side), VALUE(p->side),
-                                   VALUE(p->side), ferry_arg_local(sizeof(float[2][2][SLICE])))};
+                              FERRY_ARGS(p->c, p->a, p->a + (size_t)p->side * p->side, p->side,
+                                         p->side, ferry_arg_local(sizeof(float[2][2][SLICE])))};
     ferry_event *from, *to;
     uint64_t ns;
     check(ferry_event_record(e.queue, &from));
-    check(launch(e, "matmul", &desc));
+    check(ferry_launch(e.queue, kernel(e, "matmul"), &desc));
     check(ferry_event_record(e.queue, &to));
     check(ferry_event_elapsed_ns(from, to, &ns));
     ferry_event_destroy(from);

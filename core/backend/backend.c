@@ -51,6 +51,8 @@ static void complete_info(ferry_device_info *info, const ferry_plugin *table)
     for (size_t i = 0; i < FERRY_COUNT(defaults); i++)
         if (*defaults[i].field == 0)
             *defaults[i].field = defaults[i].fallback;
+    if (info->formats & 1U << FERRY_FORMAT_PORTABLE)
+        info->formats |= 1U << FERRY_FORMAT_BUNDLE;
     if (!table->image_create || !table->image_destroy || !table->image_copy)
         info->has_images = false;
 }

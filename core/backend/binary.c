@@ -18,6 +18,29 @@ ferry_status ferry_binary_set_code(ferry_binary *binary, const void *code, size_
     return FERRY_OK;
 }
 
+ferry_status ferry_signature_set_details(ferry_signature *kernel, const ferry_param_detail *details)
+{
+    size_t count = kernel->param_count, bytes = count * sizeof *details + 1;
+    for (size_t i = 0; i < count; i++)
+        bytes += 1 + (details && details[i].name ? strlen(details[i].name) : 0);
+    ferry_param_detail *copies = malloc(bytes);
+    if (!copies)
+        return ferry_fail_no_memory();
+    char *names = (char *)(copies + count);
+    for (size_t i = 0; i < count; i++) {
+        ferry_param_detail given = details ? details[i] : (ferry_param_detail){0};
+        uint32_t size = kernel->params[i].bytes;
+        bool fits = ferry_number_name(given.number) &&
+                    (size == 0 || size == FERRY_NUMBER_BYTES(given.number));
+        copies[i] = (ferry_param_detail){names, fits ? given.number : 0, given.is_read,
+                                         given.is_written, 0};
+        names = stpcpy(names, given.name ? given.name : "") + 1;
+    }
+    free(kernel->details);
+    kernel->details = copies;
+    return FERRY_OK;
+}
+
 ferry_status ferry_binary_add_kernel(ferry_binary *binary, const char *name, const char *symbol,
                                      const ferry_kernel_info *info)
 {
@@ -41,7 +64,10 @@ ferry_status ferry_binary_add_kernel(ferry_binary *binary, const char *name, con
     };
     if (info->params)
         memcpy(added->params, info->params, info->param_count * sizeof *info->params);
-    return added->name && added->symbol ? FERRY_OK : ferry_fail_no_memory();
+    if (!added->name || !added->symbol)
+        return ferry_fail_no_memory();
+    bool has_details = info->struct_bytes > offsetof(ferry_kernel_info, details);
+    return ferry_signature_set_details(added, has_details ? info->details : NULL);
 }
 
 ferry_status ferry_binary_set_log(ferry_binary *binary, const char *log, size_t bytes)
@@ -58,6 +84,7 @@ void ferry_binary_remove_kernel(ferry_binary *binary, size_t index)
     ferry_signature *kernel = &binary->kernels[index];
     free(kernel->name);
     free(kernel->symbol);
+    free(kernel->details);
     memmove(kernel, kernel + 1, (--binary->kernel_count - index) * sizeof *kernel);
 }
 

@@ -40,10 +40,9 @@ const char *ferry_absolute_folder(const char *variable)
     return folder && folder[0] == '/' ? folder : NULL;
 }
 
-static char *choose_path(void)
+static char *choose_path(const char *named)
 {
-    const char *named = secure_getenv("FERRY_PLUGINS_CONF");
-    if (named && *named) {
+    if (named) {
         char here[PATH_MAX];
         return named[0] != '/' && getcwd(here, sizeof here) ? join(here, named) : strdup(named);
     }
@@ -62,7 +61,10 @@ static char *choose_path(void)
 ferry_status ferry_config_load(ferry_config *config)
 {
     config->count = 0;
-    config->path = choose_path();
+    config->path = NULL;
+    const char *named;
+    FERRY_TRY(ferry_text_path_variable("FERRY_PLUGINS_CONF", &named));
+    config->path = choose_path(named);
     if (!config->path)
         return ferry_fail_no_memory();
     char *text;

@@ -45,7 +45,7 @@ static const char *missing_slot(const ferry_plugin *table)
         return !table->graph_end      ? "graph_end"
                : !table->graph_launch ? "graph_launch"
                                       : "graph_destroy";
-    return NULL;
+    return table->target_describe && !table->target_suits ? "target_suits" : NULL;
 }
 
 static ferry_status adopt_table(const char *path, const ferry_plugin *theirs, ferry_plugin *table)

@@ -1,5 +1,6 @@
 #include "text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "arith.h"
@@ -59,5 +60,17 @@ ferry_status ferry_text_check(const char *name, const char *text, size_t bytes)
                           "%s has NUL bytes, so it is UTF-16 or not text at all. Save it as UTF-8, "
                           "or give its format.",
                           name);
+    return FERRY_OK;
+}
+
+ferry_status ferry_text_path_variable(const char *variable, const char **path)
+{
+    const char *text = secure_getenv(variable);
+    *path = text && *text ? text : NULL;
+    if (*path && strchr("~$\"'", *text))
+        return ferry_fail(FERRY_ERR_INVALID,
+                          "%s is %s, and only a shell knows what its first character, %c, means. "
+                          "Write the path in full, with no quotes in it.",
+                          variable, text, *text);
     return FERRY_OK;
 }

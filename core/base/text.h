@@ -22,6 +22,10 @@ size_t ferry_text_bom(const char *text, size_t bytes);
 /* Refuses what has NUL bytes, or is UTF-16. */
 ferry_status ferry_text_check(const char *name, const char *text, size_t bytes);
 
+/* The path in a variable of the environment, or NULL if that is unset or empty. One that no shell
+ * has expanded is refused. */
+ferry_status ferry_text_path_variable(const char *variable, const char **path);
+
 /* The length of the LF, CR or CRLF at `at`, or 0. */
 static inline size_t ferry_text_line_end(const char *at, const char *end)
 {

@@ -37,6 +37,7 @@ bool ferry_device_skips_clean_up(ferry_device *device)
 /* A close too many would otherwise take the reference of a child. */
 void ferry_device_close(ferry_device *device)
 {
+    device = ferry_handle_object(FERRY_HANDLE_DEVICE, device);
     if (!device || ferry_device_skips_clean_up(device))
         return;
     size_t opens = atomic_load(&device->opens);
@@ -95,10 +96,12 @@ void ferry_device_drain(ferry_device *device, ferry_plugin_queue *queue)
 
 const ferry_device_info *ferry_device_get_info(const ferry_device *device)
 {
+    device = ferry_handle_object(FERRY_HANDLE_DEVICE, device);
     return device ? device->info : NULL;
 }
 
 ferry_queue *ferry_device_queue(ferry_device *device)
 {
-    return device ? device->own_queue : NULL;
+    device = ferry_handle_object(FERRY_HANDLE_DEVICE, device);
+    return device ? device->own_queue_handle : NULL;
 }

@@ -7,6 +7,7 @@
 #include <sys/queue.h>
 
 #include "backend/backend.h"
+#include "base/handle.h"
 #include "retire.h"
 
 struct ferry_block;
@@ -21,6 +22,8 @@ typedef struct ferry_hooks {
     ferry_status (*allocate)(struct ferry_block *block); /* in place of the plugin's memory_alloc */
     ferry_status (*life_begins)(struct ferry_block *block);
     void (*life_ends)(struct ferry_block *block);
+    void (*hold_back)(struct ferry_block *block); /* in place of the pool, once no work uses it */
+    void (*release_held)(ferry_device *device);   /* to the pool */
     void (*upload)(const ferry_device *device, const void *data, size_t bytes);
     bool (*instrument)(void *device, struct ferry_outline *outline, FILE *preface);
 } ferry_hooks;
@@ -33,6 +36,7 @@ struct ferry_device {
     ferry_plugin_device *handle;
     ferry_slot *slot;
     ferry_queue *own_queue;
+    void *public_handle, *own_queue_handle;
     LIST_ENTRY(ferry_device) open; /* among those that the exit waits for */
 
     atomic_size_t references;    /* open handles and live children */

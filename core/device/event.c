@@ -11,7 +11,7 @@ struct ferry_event {
 ferry_status ferry_event_record(ferry_queue *queue, ferry_event **out)
 {
     FERRY_REQUIRE_OUT(out);
-    FERRY_REQUIRE(queue);
+    FERRY_RESOLVE(QUEUE, queue);
     ferry_device *device = queue->device;
     FERRY_TRY(ferry_queue_check_runs(queue, "an event"));
     ferry_event *event = malloc(sizeof *event);
@@ -23,8 +23,10 @@ ferry_status ferry_event_record(ferry_queue *queue, ferry_event **out)
         return status;
     }
     event->device = ferry_device_retain(device);
-    *out = event;
-    return FERRY_OK;
+    *out = ferry_handle_issue(FERRY_HANDLE_EVENT, event);
+    if (!*out)
+        ferry_event_destroy(event);
+    return *out ? FERRY_OK : FERRY_ERR_NO_MEMORY;
 }
 
 static ferry_status wait_or_query(ferry_event *event, bool *done)
@@ -44,21 +46,21 @@ static ferry_status wait_or_query(ferry_event *event, bool *done)
 
 ferry_status ferry_event_wait(ferry_event *event)
 {
-    FERRY_REQUIRE(event);
+    FERRY_RESOLVE(EVENT, event);
     return wait_or_query(event, NULL);
 }
 
 ferry_status ferry_event_query(ferry_event *event, bool *done)
 {
     FERRY_REQUIRE_OUT(done);
-    FERRY_REQUIRE(event);
+    FERRY_RESOLVE(EVENT, event);
     return wait_or_query(event, done);
 }
 
 ferry_status ferry_queue_wait(ferry_queue *queue, ferry_event *event)
 {
-    FERRY_REQUIRE(queue);
-    FERRY_REQUIRE(event);
+    FERRY_RESOLVE(QUEUE, queue);
+    FERRY_RESOLVE(EVENT, event);
     FERRY_TRY(ferry_queue_check_runs(queue, "a wait for an event"));
     return event->device == queue->device ? ferry_queue_await(queue, event->handle)
                                           : ferry_event_wait(event);
@@ -67,8 +69,8 @@ ferry_status ferry_queue_wait(ferry_queue *queue, ferry_event *event)
 ferry_status ferry_event_elapsed_ns(ferry_event *from, ferry_event *to, uint64_t *out)
 {
     FERRY_REQUIRE_OUT(out);
-    FERRY_REQUIRE(from);
-    FERRY_REQUIRE(to);
+    FERRY_RESOLVE(EVENT, from);
+    FERRY_RESOLVE(EVENT, to);
     ferry_device *device = from->device;
     if (to->device != device)
         return ferry_fail(
@@ -87,6 +89,7 @@ ferry_status ferry_event_elapsed_ns(ferry_event *from, ferry_event *to, uint64_t
 
 void ferry_event_destroy(ferry_event *event)
 {
+    event = ferry_handle_revoke(FERRY_HANDLE_EVENT, event);
     if (!event || ferry_device_skips_clean_up(event->device))
         return;
     event->device->plugin->event_destroy(event->handle);

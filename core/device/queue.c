@@ -27,6 +27,15 @@ void ferry_queue_delete(ferry_queue *queue)
     free(queue);
 }
 
+void ferry_queue_note_foreign_work(ferry_queue *queue)
+{
+    pthread_mutex_lock(&queue->lock);
+    queue->has_foreign_work = true;
+    if (!queue->is_busy)
+        ferry_retirement_note_work(queue);
+    pthread_mutex_unlock(&queue->lock);
+}
+
 ferry_status ferry_queue_open(ferry_device *device, void *const *native, ferry_queue **out)
 {
     ferry_queue *queue = ferry_queue_new(device);
@@ -39,8 +48,9 @@ ferry_status ferry_queue_open(ferry_device *device, void *const *native, ferry_q
         ferry_queue_delete(queue);
         return ferry_device_note(device, status);
     }
-    queue->has_foreign_work = native != NULL;
     ferry_retirement_add_queue(queue);
+    if (native)
+        ferry_queue_note_foreign_work(queue);
     *out = queue;
     return FERRY_OK;
 }
@@ -57,19 +67,32 @@ void ferry_queue_close(ferry_queue *queue)
     ferry_queue_delete(queue);
 }
 
+ferry_status ferry_queue_hand_out(ferry_queue *queue, ferry_queue **out)
+{
+    ferry_device_retain(queue->device);
+    *out = ferry_handle_issue(FERRY_HANDLE_QUEUE, queue);
+    if (!*out)
+        ferry_queue_destroy(queue);
+    return *out ? FERRY_OK : FERRY_ERR_NO_MEMORY;
+}
+
 ferry_status ferry_queue_create(ferry_device *device, ferry_queue **out)
 {
     FERRY_REQUIRE_OUT(out);
-    FERRY_REQUIRE(device);
+    FERRY_RESOLVE(DEVICE, device);
     FERRY_TRY(ferry_device_check(device));
-    FERRY_TRY(ferry_queue_open(device, NULL, out));
-    ferry_device_retain(device);
-    return FERRY_OK;
+    ferry_queue *queue;
+    FERRY_TRY(ferry_queue_open(device, NULL, &queue));
+    return ferry_queue_hand_out(queue, out);
 }
 
 void ferry_queue_destroy(ferry_queue *queue)
 {
-    if (!queue || queue == queue->device->own_queue || ferry_device_skips_clean_up(queue->device))
+    const ferry_queue *found = ferry_handle_object(FERRY_HANDLE_QUEUE, queue);
+    if (!found || found == found->device->own_queue)
+        return;
+    queue = ferry_handle_revoke(FERRY_HANDLE_QUEUE, queue);
+    if (!queue || ferry_device_skips_clean_up(queue->device))
         return;
     if (queue->recording) {
         ferry_sequence *dropped = queue->recording;
@@ -121,6 +144,8 @@ ferry_status ferry_queue_submit(ferry_queue *queue, const ferry_command *command
         queue->submit ? queue->submit(queue, command)
                       : ferry_command_dispatch(queue->device->plugin, queue->handle, command);
     count_work(queue);
+    if (!queue->is_busy && !queue->recording)
+        ferry_retirement_note_work(queue);
     pthread_mutex_unlock(&queue->lock);
     return ferry_device_note(queue->device, status);
 }
@@ -160,7 +185,7 @@ ferry_status ferry_queue_check_runs(ferry_queue *queue, const char *what)
 
 ferry_status ferry_queue_finish(ferry_queue *queue)
 {
-    FERRY_REQUIRE(queue);
+    FERRY_RESOLVE(QUEUE, queue);
     ferry_device *device = queue->device;
     if (ferry_device_finished_at_exit(device))
         return FERRY_OK;

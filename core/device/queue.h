@@ -13,7 +13,8 @@ struct ferry_queue {
     /* Commands so far, and how many of them are known to be done or behind a fence. */
     atomic_uint_least64_t submitted, covered;
     atomic_bool has_foreign_work; /* the application can reach the native queue */
-    ferry_queue *next;            /* in the device's retirement */
+    bool is_busy;                 /* under `lock`: the next fence will look at it */
+    LIST_ENTRY(ferry_queue) among_all, among_busy;
 
     ferry_submit *submit; /* NULL: commands go straight to the plugin */
     int track;            /* in the trace; 0 until it has one */
@@ -78,6 +79,11 @@ void ferry_queue_delete(ferry_queue *queue);
  */
 ferry_status ferry_queue_open(ferry_device *device, void *const *native, ferry_queue **out);
 void ferry_queue_close(ferry_queue *queue);
+
+/* Makes a new queue the application's. A failure destroys it. */
+ferry_status ferry_queue_hand_out(ferry_queue *queue, ferry_queue **out);
+
+void ferry_queue_note_foreign_work(ferry_queue *queue);
 
 /* Every copy, fill and launch goes through here. */
 ferry_status ferry_queue_submit(ferry_queue *queue, const ferry_command *command);

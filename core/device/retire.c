@@ -15,14 +15,14 @@ void ferry_retirement_init(ferry_retirement *retirement)
 {
     pthread_mutex_init(&retirement->passing, NULL);
     pthread_mutex_init(&retirement->lock, NULL);
+    pthread_mutex_init(&retirement->busy_lock, NULL);
 }
 
 void ferry_retirement_add_queue(ferry_queue *queue)
 {
     ferry_retirement *retirement = &queue->device->retirement;
     pthread_mutex_lock(&retirement->lock);
-    queue->next = retirement->queues;
-    retirement->queues = queue;
+    LIST_INSERT_HEAD(&retirement->queues, queue, among_all);
     pthread_mutex_unlock(&retirement->lock);
 }
 
@@ -30,11 +30,21 @@ void ferry_retirement_remove_queue(ferry_queue *queue)
 {
     ferry_retirement *retirement = &queue->device->retirement;
     pthread_mutex_lock(&retirement->lock);
-    ferry_queue **link = &retirement->queues;
-    while (*link != queue)
-        link = &(*link)->next;
-    *link = queue->next;
+    LIST_REMOVE(queue, among_all);
+    pthread_mutex_lock(&retirement->busy_lock);
+    if (queue->is_busy)
+        LIST_REMOVE(queue, among_busy);
+    pthread_mutex_unlock(&retirement->busy_lock);
     pthread_mutex_unlock(&retirement->lock);
+}
+
+FERRY_OUT_OF_LINE void ferry_retirement_note_work(ferry_queue *queue)
+{
+    ferry_retirement *retirement = &queue->device->retirement;
+    queue->is_busy = true;
+    pthread_mutex_lock(&retirement->busy_lock);
+    LIST_INSERT_HEAD(&retirement->busy_queues, queue, among_busy);
+    pthread_mutex_unlock(&retirement->busy_lock);
 }
 
 static void fence_queue(ferry_device *device, ferry_queue *queue)
@@ -58,17 +68,32 @@ static void fence_queue(ferry_device *device, ferry_queue *queue)
     ferry_queue_cover(queue, commands);
 }
 
+/* Idle queues cost nothing, however many there are. */
 static void fence_all_queues(ferry_device *device)
 {
-    for (ferry_queue *queue = device->retirement.queues; queue && !device->lost;
-         queue = queue->next)
-        fence_queue(device, queue);
+    ferry_retirement *retirement = &device->retirement;
+    pthread_mutex_lock(&retirement->busy_lock);
+    ferry_queue *next = LIST_FIRST(&retirement->busy_queues);
+    LIST_INIT(&retirement->busy_queues);
+    pthread_mutex_unlock(&retirement->busy_lock);
+    while (next) {
+        ferry_queue *queue = next;
+        pthread_mutex_lock(&queue->lock);
+        next = LIST_NEXT(queue, among_busy);
+        queue->is_busy = false;
+        if (queue->has_foreign_work)
+            ferry_retirement_note_work(queue);
+        pthread_mutex_unlock(&queue->lock);
+        if (!device->lost)
+            fence_queue(device, queue);
+    }
 }
 
 static void drain_all_queues(ferry_retirement *retirement)
 {
     pthread_mutex_lock(&retirement->lock);
-    for (ferry_queue *queue = retirement->queues; queue; queue = queue->next)
+    for (ferry_queue *queue = LIST_FIRST(&retirement->queues); queue;
+         queue = LIST_NEXT(queue, among_all))
         ferry_device_drain(queue->device, queue->handle);
     pthread_mutex_unlock(&retirement->lock);
 }
@@ -174,7 +199,8 @@ bool ferry_retirement_has_work(ferry_retirement *retirement)
 {
     pthread_mutex_lock(&retirement->lock);
     bool has_work = retirement->fences > 0;
-    for (ferry_queue *queue = retirement->queues; queue; queue = queue->next)
+    for (ferry_queue *queue = LIST_FIRST(&retirement->queues); queue;
+         queue = LIST_NEXT(queue, among_all))
         has_work |= queue->submitted > queue->covered;
     pthread_mutex_unlock(&retirement->lock);
     return has_work;
@@ -187,4 +213,5 @@ void ferry_retirement_close(ferry_device *device)
     ferry_retirement_poll(device);
     pthread_mutex_destroy(&device->retirement.passing);
     pthread_mutex_destroy(&device->retirement.lock);
+    pthread_mutex_destroy(&device->retirement.busy_lock);
 }

@@ -9,6 +9,7 @@
 #include <ferry/host/status.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <sys/queue.h>
 
 /* Embedded in what is retired. `release` runs with no lock held but `passing`. */
 typedef struct ferry_retiree {
@@ -23,7 +24,9 @@ typedef struct ferry_retiree {
 typedef struct ferry_retirement {
     pthread_mutex_t passing; /* held by the one thread that passes fences; taken before `lock` */
     pthread_mutex_t lock;    /* for the lists; taken before a queue's */
-    ferry_queue *queues;
+    LIST_HEAD(, ferry_queue) queues;
+    pthread_mutex_t busy_lock; /* for the next list, which grows under a queue's lock; taken last */
+    LIST_HEAD(, ferry_queue) busy_queues;
     struct ferry_fence *first, *last;
     atomic_size_t fences, waiting_bytes;
 } ferry_retirement;
@@ -31,6 +34,9 @@ typedef struct ferry_retirement {
 void ferry_retirement_init(ferry_retirement *retirement);
 void ferry_retirement_add_queue(ferry_queue *queue);
 void ferry_retirement_remove_queue(ferry_queue *queue);
+
+/* Lists a queue that is not busy as busy. The caller has its lock. */
+void ferry_retirement_note_work(ferry_queue *queue);
 
 /* Releases now if the device is idle, else later. It cannot fail: short of memory, it waits. */
 void ferry_retire(ferry_device *device, ferry_retiree *retiree);

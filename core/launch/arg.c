@@ -9,6 +9,11 @@ ferry_arg ferry_arg_ptr(const void *address)
     return (ferry_arg){.kind = FERRY_ARG_PTR, .bytes = sizeof address, .data = address};
 }
 
+ferry_arg ferry_arg_buffer(const ferry_buffer *buffer)
+{
+    return (ferry_arg){.kind = FERRY_ARG_BUFFER, .bytes = sizeof(void *), .data = buffer};
+}
+
 /* The usual sizes go through a register, where a copy on the stack would stall the processor. */
 static inline ferry_arg word_arg(const void *value, size_t bytes)
 {
@@ -17,8 +22,31 @@ static inline ferry_arg word_arg(const void *value, size_t bytes)
     return (ferry_arg){.kind = FERRY_ARG_VALUE, .bytes = bytes, .data = word};
 }
 
+static inline ferry_arg number_arg(const void *number, uint32_t class)
+{
+    ferry_arg arg = word_arg(number, sizeof(uint64_t));
+    arg.kind = FERRY_ARG_NUMBER;
+    arg.reserved = class + sizeof(uint64_t);
+    return arg;
+}
+
+ferry_arg ferry_arg_int(int64_t number)
+{
+    return number_arg(&number, FERRY_NUMBER_SIGNED);
+}
+
+ferry_arg ferry_arg_uint(uint64_t number)
+{
+    return number_arg(&number, FERRY_NUMBER_UNSIGNED);
+}
+
+ferry_arg ferry_arg_float(double number)
+{
+    return number_arg(&number, FERRY_NUMBER_FLOAT);
+}
+
 /* A NULL value is marked by having no bytes, which no parameter can match. */
-ferry_arg ferry_arg_value(const void *value, size_t bytes)
+ferry_arg(ferry_arg_value)(const void *value, size_t bytes)
 {
     if (value && bytes == sizeof(uint32_t))
         return word_arg(value, sizeof(uint32_t));

@@ -12,6 +12,7 @@
 typedef struct launch {
     ferry_command command;
     ferry_plugin_arg args[FERRY_MAX_ARGS];
+    ferry_converted converted[FERRY_MAX_ARGS];
     ferry_block *pinned[FERRY_MAX_ARGS];
     size_t pin_count;
 } launch;
@@ -54,14 +55,20 @@ static ferry_status resolve_args(launch *l, const ferry_kernel *kernel,
     size_t *local_bytes = &l->command.launch.request.local_bytes, local_count = 0;
     for (size_t i = 0; i < desc->arg_count; i++) {
         const ferry_arg *arg = &desc->args[i];
-        if (arg->kind == FERRY_ARG_PTR) {
-            FERRY_TRY(resolve_pointer(l, kernel, i, arg->data));
+        if (arg->kind == FERRY_ARG_PTR || arg->kind == FERRY_ARG_BUFFER) {
+            bool is_buffer = arg->kind == FERRY_ARG_BUFFER;
+            FERRY_TRY(resolve_pointer(l, kernel, i,
+                                      is_buffer ? ferry_buffer_address(arg->data) : arg->data));
+        } else if (arg->kind == FERRY_ARG_NUMBER) {
+            const ferry_converted *number = &l->converted[i];
+            l->args[i] = (ferry_plugin_arg){
+                .kind = FERRY_ARG_VALUE, .bytes = number->bytes, .value = &number->word};
         } else if (arg->kind == FERRY_ARG_VALUE) {
             const void *value = arg->bytes > sizeof arg->value ? arg->data : arg->value;
             l->args[i] =
                 (ferry_plugin_arg){.kind = FERRY_ARG_VALUE, .bytes = arg->bytes, .value = value};
         } else if (arg->kind == FERRY_ARG_IMAGE) {
-            const ferry_image *image = arg->data;
+            const ferry_image *image = ferry_image_of(arg);
             l->args[i] = (ferry_plugin_arg){.kind = FERRY_ARG_IMAGE, .image = image->handle};
         } else {
             l->args[i] = (ferry_plugin_arg){.kind = FERRY_ARG_LOCAL,
@@ -79,8 +86,8 @@ static ferry_status resolve_args(launch *l, const ferry_kernel *kernel,
 __attribute__((flatten)) ferry_status ferry_launch(ferry_queue *queue, ferry_kernel *kernel,
                                                    const ferry_launch_desc *desc)
 {
-    FERRY_REQUIRE(queue);
-    FERRY_REQUIRE(kernel);
+    FERRY_RESOLVE(QUEUE, queue);
+    FERRY_RESOLVE(KERNEL, kernel);
     FERRY_REQUIRE_DESC(desc);
     launch l;
     l.pin_count = 0;
@@ -98,13 +105,15 @@ __attribute__((flatten)) ferry_status ferry_launch(ferry_queue *queue, ferry_ker
 
     FERRY_TRY(ferry_device_check(queue->device));
     FERRY_TRY(check_same_device(queue, kernel));
-    FERRY_TRY(ferry_launch_check_args(kernel, desc));
+    FERRY_TRY(ferry_launch_check_args(kernel, desc, l.converted));
     FERRY_TRY(ferry_launch_shape(kernel, desc, request));
     size_t group_items = request->group[0] * request->group[1] * request->group[2];
     FERRY_TRY(ferry_local_check_fit(kernel, desc, group_items));
     if (request->groups[0] == 0)
         return FERRY_OK;
     ferry_print_flush();
+    if (queue->device->hooks) /* so that it knows of all that was freed */
+        ferry_retirement_limit(queue->device, 0);
     ferry_status status = resolve_args(&l, kernel, desc, group_items);
     if (status == FERRY_OK)
         status = ferry_queue_submit(queue, &l.command);

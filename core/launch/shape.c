@@ -66,6 +66,34 @@ FERRY_OUT_OF_LINE static void pick_group(const ferry_kernel *kernel, const ferry
     }
 }
 
+static bool can_take(const ferry_kernel *kernel, const ferry_launch_desc *desc, size_t items)
+{
+    return items <= kernel->info.max_group_items && ferry_local_total_bytes(kernel, desc, items) <=
+                                                        kernel->program->device->info->local_bytes;
+}
+
+/* Each axis first gets the least divisor that the grid's limits allow, then the largest that fits.
+ */
+FERRY_OUT_OF_LINE static void pick_dividing_group(const ferry_kernel *kernel,
+                                                  const ferry_launch_desc *desc, size_t group[3])
+{
+    const ferry_device_info *device = kernel->program->device->info;
+    for (unsigned axis = 0; axis < 3; axis++) {
+        size_t items = desc->items[axis], most = ferry_min(device->max_group_size[axis], items);
+        for (size_t size = ferry_div_up(items, device->max_groups[axis]);
+             size > 1 && size <= most && group[axis] == 1; size++)
+            group[axis] = items % size == 0 ? size : 1;
+    }
+    for (unsigned axis = 0; axis < 3; axis++) {
+        size_t items = desc->items[axis], others = product(group) / group[axis];
+        size_t size =
+            ferry_min(ferry_min(USUAL_GROUP_ITEMS / others, items), device->max_group_size[axis]);
+        while (size > group[axis] && (items % size != 0 || !can_take(kernel, desc, size * others)))
+            size--;
+        group[axis] = ferry_max(size, group[axis]);
+    }
+}
+
 static ferry_status check_group(const ferry_kernel *kernel, const size_t group[3])
 {
     const ferry_device_info *device = kernel->program->device->info;
@@ -130,7 +158,9 @@ ferry_status ferry_launch_shape(const ferry_kernel *kernel, const ferry_launch_d
 #pragma GCC unroll 3
     for (unsigned axis = 0; axis < 3; axis++)
         request->group[axis] = axis < request->dims && given[0] ? given[axis] : 1;
-    if (!given[0])
+    if (!given[0] && kernel->runs_exactly)
+        pick_dividing_group(kernel, desc, request->group);
+    else if (!given[0])
         pick_group(kernel, desc, request->group);
     FERRY_TRY(check_group(kernel, request->group));
     return count_groups(kernel, desc, request);

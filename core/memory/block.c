@@ -121,7 +121,12 @@ bool ferry_block_pin(ferry_block *block)
 
 static void return_to_pool(ferry_retiree *retiree)
 {
-    ferry_pool_put(FERRY_CONTAINER(ferry_block, retiree, retiree));
+    ferry_block *block = FERRY_CONTAINER(ferry_block, retiree, retiree);
+    const ferry_hooks *hooks = block->device->hooks;
+    if (hooks && block->role != FERRY_BLOCK_INTERNAL)
+        hooks->hold_back(block);
+    else
+        ferry_pool_put(block);
 }
 
 FERRY_OUT_OF_LINE static void retire(ferry_block *block)

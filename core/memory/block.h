@@ -34,7 +34,8 @@ typedef struct ferry_block {
 
     /* For the checked mode. `memory` lies inside `guarded`, unless that has 0 bytes. */
     ferry_plugin_memory guarded;
-    LIST_ENTRY(ferry_block) among_checked;
+    TAILQ_ENTRY(ferry_block) among_checked;
+    bool is_pointed_to; /* freed, and its address was seen in memory */
     bool is_freed_late; /* freed too late in the exit for that to be done */
 } ferry_block;
 

@@ -50,7 +50,8 @@ static ferry_status fill_in(ferry_buffer *buffer, ferry_device *device,
     if (desc->write_back)
         FERRY_TRY(ferry_range_find("ferry_buffer_create: write_back", desc->write_back, desc->bytes,
                                    &buffer->write_back));
-    return desc->init ? copy_in(buffer->block, desc->init) : FERRY_OK;
+    const void *init = desc->init || desc->is_overwritten ? desc->init : desc->write_back;
+    return init ? copy_in(buffer->block, init) : FERRY_OK;
 }
 
 static void release(ferry_buffer *buffer)
@@ -64,13 +65,15 @@ ferry_status ferry_buffer_create(ferry_device *device, const ferry_buffer_desc *
                                  ferry_buffer **out)
 {
     FERRY_REQUIRE_OUT(out);
-    FERRY_REQUIRE(device);
+    FERRY_RESOLVE(DEVICE, device);
     FERRY_REQUIRE_DESC(desc);
     FERRY_TRY(ferry_device_check(device));
     ferry_buffer *buffer = calloc(1, sizeof *buffer);
     if (!buffer)
         return ferry_fail_no_memory();
     ferry_status status = fill_in(buffer, device, desc);
+    if (status == FERRY_OK && !(*out = ferry_handle_issue(FERRY_HANDLE_BUFFER, buffer)))
+        status = FERRY_ERR_NO_MEMORY;
     if (status != FERRY_OK) {
         release(buffer);
         return status;
@@ -80,12 +83,12 @@ ferry_status ferry_buffer_create(ferry_device *device, const ferry_buffer_desc *
         LIST_INSERT_HEAD(&tied_buffers, buffer, tied);
         pthread_mutex_unlock(&tied_lock);
     }
-    *out = buffer;
     return FERRY_OK;
 }
 
 void *ferry_buffer_address(const ferry_buffer *buffer)
 {
+    buffer = ferry_handle_object(FERRY_HANDLE_BUFFER, buffer);
     return buffer && buffer->block ? buffer->block->address : NULL;
 }
 
@@ -135,6 +138,9 @@ ferry_status ferry_buffer_destroy(ferry_buffer *buffer)
 {
     if (!buffer)
         return FERRY_OK;
+    buffer = ferry_handle_revoke(FERRY_HANDLE_BUFFER, buffer);
+    if (!buffer)
+        return ferry_fail(FERRY_ERR_INVALID, "%s: the buffer was already destroyed.", __func__);
     if (ferry_process_lacks_drivers()) {
         ferry_note_late_free(ferry_buffer_address(buffer));
         return buffer->write_back.address ? write_back_without_driver(buffer) : FERRY_OK;

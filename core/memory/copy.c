@@ -53,8 +53,22 @@ static ferry_status relay(ferry_queue *to, ferry_range dst, ferry_queue *from, f
     return status;
 }
 
+ferry_status ferry_copy_await_owners(ferry_queue *queue, ferry_range dst, ferry_range src)
+{
+    const ferry_block *sides[] = {dst.block, src.block};
+    for (size_t i = 0; i < FERRY_COUNT(sides); i++) {
+        if (sides[i] && sides[i]->device != queue->device) {
+            FERRY_TRY(
+                ferry_queue_check_runs(queue, "a copy with ordinary memory or another device's"));
+            FERRY_TRY(ferry_device_settle(sides[i]->device));
+        }
+    }
+    return FERRY_OK;
+}
+
 ferry_status ferry_copy_ranges(ferry_queue *queue, ferry_range dst, ferry_range src, size_t bytes)
 {
+    FERRY_TRY(ferry_copy_await_owners(queue, dst, src));
     ferry_queue *to = ferry_queue_for(queue, dst), *from = ferry_queue_for(queue, src);
     if ((to == queue && (!from || from == queue)) || (!to && from == queue))
         return copy_on(queue, dst, src, bytes);
@@ -69,7 +83,7 @@ ferry_status ferry_copy_ranges(ferry_queue *queue, ferry_range dst, ferry_range 
 
 ferry_status ferry_copy(ferry_queue *queue, void *dst, const void *src, size_t bytes)
 {
-    FERRY_REQUIRE(queue);
+    FERRY_RESOLVE(QUEUE, queue);
     FERRY_TRY(ferry_device_check(queue->device));
     if (bytes == 0)
         return FERRY_OK;

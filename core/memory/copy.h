@@ -10,4 +10,7 @@ ferry_status ferry_copy_ranges(ferry_queue *queue, ferry_range dst, ferry_range 
  * memory, and the owner's for another's device memory. NULL when the host can just touch them. */
 ferry_queue *ferry_queue_for(ferry_queue *queue, ferry_range range);
 
+/* Waits for the work of each other device that owns one of the two. */
+ferry_status ferry_copy_await_owners(ferry_queue *queue, ferry_range dst, ferry_range src);
+
 #endif

@@ -53,7 +53,7 @@ ferry_status ferry_image_create(ferry_device *device, const ferry_image_desc *de
                                 ferry_image **out)
 {
     FERRY_REQUIRE_OUT(out);
-    FERRY_REQUIRE(device);
+    FERRY_RESOLVE(DEVICE, device);
     FERRY_REQUIRE_DESC(desc);
     FERRY_TRY(ferry_device_check(device));
     if (!device->info->has_images)
@@ -76,8 +76,10 @@ ferry_status ferry_image_create(ferry_device *device, const ferry_image_desc *de
         return status;
     }
     ferry_device_retain(device);
-    *out = image;
-    return FERRY_OK;
+    *out = ferry_handle_issue(FERRY_HANDLE_IMAGE, image);
+    if (!*out)
+        ferry_image_destroy(image);
+    return *out ? FERRY_OK : FERRY_ERR_NO_MEMORY;
 }
 
 static void close_retired(ferry_retiree *retiree)
@@ -100,6 +102,7 @@ void ferry_image_release(ferry_image *image)
 
 void ferry_image_destroy(ferry_image *image)
 {
+    image = ferry_handle_revoke(FERRY_HANDLE_IMAGE, image);
     if (!image || ferry_device_skips_clean_up(image->device))
         return;
     ferry_device *device = image->device;

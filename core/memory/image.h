@@ -3,6 +3,7 @@
 
 #include <ferry/plugin.h>
 
+#include "base/handle.h"
 #include "device/retire.h"
 
 struct ferry_image {
@@ -15,6 +16,12 @@ struct ferry_image {
 
 /* The last release retires it. It does not touch the device's references. */
 void ferry_image_release(ferry_image *image);
+
+/* NULL if it is NULL or was destroyed. */
+static inline ferry_image *ferry_image_of(const ferry_arg *arg)
+{
+    return ferry_handle_object(FERRY_HANDLE_IMAGE, arg->data);
+}
 
 static inline size_t ferry_image_pixel_bytes(const ferry_image *image)
 {

@@ -17,7 +17,7 @@ ferry_status ferry_device_native(ferry_device *device, void **context, void **na
 {
     FERRY_REQUIRE_OUT(context);
     FERRY_REQUIRE_OUT(native_device);
-    FERRY_REQUIRE(device);
+    FERRY_RESOLVE(DEVICE, device);
     FERRY_TRY(check_slot(device, device->plugin->device_native != NULL, "hand out native devices"));
     device->plugin->device_native(device->handle, context, native_device);
     return FERRY_OK;
@@ -26,11 +26,11 @@ ferry_status ferry_device_native(ferry_device *device, void **context, void **na
 ferry_status ferry_queue_native(ferry_queue *queue, void **out)
 {
     FERRY_REQUIRE_OUT(out);
-    FERRY_REQUIRE(queue);
+    FERRY_RESOLVE(QUEUE, queue);
     ferry_device *device = queue->device;
     FERRY_TRY(ferry_queue_check_runs(queue, "work on a native queue"));
     FERRY_TRY(check_slot(device, device->plugin->queue_native != NULL, "hand out native queues"));
-    queue->has_foreign_work = true;
+    ferry_queue_note_foreign_work(queue);
     pthread_mutex_lock(&queue->lock);
     ferry_status status = device->plugin->queue_native(queue->handle, out);
     pthread_mutex_unlock(&queue->lock);
@@ -40,11 +40,11 @@ ferry_status ferry_queue_native(ferry_queue *queue, void **out)
 ferry_status ferry_queue_wrap(ferry_device *device, void *native, ferry_queue **out)
 {
     FERRY_REQUIRE_OUT(out);
-    FERRY_REQUIRE(device);
+    FERRY_RESOLVE(DEVICE, device);
     FERRY_TRY(check_slot(device, device->plugin->queue_wrap != NULL, "wrap native queues"));
-    FERRY_TRY(ferry_queue_open(device, &native, out));
-    ferry_device_retain(device);
-    return FERRY_OK;
+    ferry_queue *queue;
+    FERRY_TRY(ferry_queue_open(device, &native, &queue));
+    return ferry_queue_hand_out(queue, out);
 }
 
 ferry_status ferry_memory_native(const void *address, void **native, size_t *offset)
@@ -66,7 +66,7 @@ ferry_status ferry_memory_native(const void *address, void **native, size_t *off
 ferry_status ferry_import(ferry_device *device, const ferry_import_desc *desc, void **out)
 {
     FERRY_REQUIRE_OUT(out);
-    FERRY_REQUIRE(device);
+    FERRY_RESOLVE(DEVICE, device);
     FERRY_REQUIRE_DESC(desc);
     FERRY_TRY(check_slot(device, device->plugin->memory_import != NULL, "import memory"));
     FERRY_TRY(ferry_require_mem_kind(device, desc->kind));

@@ -24,7 +24,7 @@ ferry_status ferry_require_mem_kind(const ferry_device *device, ferry_mem_kind k
 ferry_status ferry_alloc(ferry_device *device, ferry_mem_kind kind, size_t bytes, void **out)
 {
     FERRY_REQUIRE_OUT(out);
-    FERRY_REQUIRE(device);
+    FERRY_RESOLVE(DEVICE, device);
     FERRY_TRY(ferry_device_check(device));
     FERRY_TRY(ferry_require_mem_kind(device, kind));
     if (bytes == 0)

@@ -63,7 +63,7 @@ static void release_idle(ferry_pool *pool)
 
 ferry_status ferry_device_trim(ferry_device *device)
 {
-    FERRY_REQUIRE(device);
+    FERRY_RESOLVE(DEVICE, device);
     FERRY_TRY(ferry_device_check(device));
     ferry_scratch_trim(device);
     ferry_retirement_limit(device, 0);
@@ -79,6 +79,10 @@ static ferry_status create_block(ferry_device *device, ferry_mem_kind kind, size
         return status;
     ferry_log(FERRY_LOG_DEBUG, "%s is short of memory: trimming the pool", device->info->selector);
     FERRY_TRY(ferry_device_trim(device));
+    if (device->hooks) {
+        device->hooks->release_held(device);
+        release_idle(device->pool);
+    }
     status = ferry_block_create(device, kind, bytes, NULL, out);
     if (status != FERRY_ERR_NO_MEMORY)
         return status;
@@ -132,6 +136,8 @@ void ferry_pool_put(ferry_block *block)
 
 void ferry_pool_close(ferry_device *device)
 {
+    if (device->hooks)
+        device->hooks->release_held(device);
     release_idle(device->pool);
     pthread_mutex_destroy(&device->pool->lock);
 }

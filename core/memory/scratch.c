@@ -35,7 +35,8 @@ void ferry_scratch_trim(ferry_device *device)
 {
     ferry_block *taken = NULL;
     pthread_mutex_lock(&device->retirement.lock);
-    for (ferry_queue *queue = device->retirement.queues; queue; queue = queue->next) {
+    for (ferry_queue *queue = LIST_FIRST(&device->retirement.queues); queue;
+         queue = LIST_NEXT(queue, among_all)) {
         if (pthread_mutex_trylock(&queue->scratch_lock) != 0)
             continue;
         if (queue->scratch) {

@@ -160,6 +160,6 @@ ferry_status ferry_device_open(const char *selector, ferry_device **out)
     else
         ferry_log(FERRY_LOG_INFO, "chose %s, %s: %s", info->selector, info->name,
                   info->is_gpu ? "the first GPU" : "the first device, as there is no GPU");
-    *out = s.device;
+    *out = s.device->public_handle;
     return FERRY_OK;
 }

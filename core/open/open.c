@@ -16,6 +16,8 @@ typedef struct whole_device {
 
 static void destroy(ferry_device *device)
 {
+    ferry_handle_revoke(FERRY_HANDLE_DEVICE, device->public_handle);
+    ferry_handle_revoke(FERRY_HANDLE_QUEUE, device->own_queue_handle);
     ferry_exit_forget(device);
     if (device->own_queue)
         ferry_queue_close(device->own_queue);
@@ -38,6 +40,10 @@ static ferry_status open_parts(ferry_device *device)
     FERRY_TRY(ferry_checker_open(device));
     FERRY_TRY(ferry_queue_open(device, NULL, &device->own_queue));
     FERRY_TRY(ferry_trace_open(device));
+    device->public_handle = ferry_handle_issue(FERRY_HANDLE_DEVICE, device);
+    device->own_queue_handle = ferry_handle_issue(FERRY_HANDLE_QUEUE, device->own_queue);
+    if (!device->public_handle || !device->own_queue_handle)
+        return FERRY_ERR_NO_MEMORY;
     return ferry_exit_watch(device);
 }
 

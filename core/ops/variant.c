@@ -99,7 +99,8 @@ static ferry_status load_or_compile(wanted w, const ferry_prebuilt *prebuilt, fe
     ferry_log(FERRY_LOG_DEBUG, "loading '%s' for %s, %s", w.name, w.device->info->selector,
               prebuilt ? "prebuilt" : "from source");
     if (prebuilt) {
-        ferry_plugin_code code = {FERRY_FORMAT_PORTABLE, true, prebuilt->bytes, prebuilt->size};
+        ferry_plugin_code code = {
+            .compiled = true, .bytes = prebuilt->bytes, .size = prebuilt->size};
         return ferry_program_load(w.device, w.kernel, &code, out);
     }
     char *source = spell(w.kernel, w.settings, true);
@@ -138,7 +139,7 @@ static ferry_status load(wanted w, ferry_variant **out)
     ferry_status status = w.name ? make_program(w, &program) : ferry_fail_no_memory();
     free(w.name);
     if (status == FERRY_OK)
-        status = ferry_program_kernel(program, symbol, &variant->kernel);
+        status = ferry_program_find(program, symbol, &variant->kernel);
     if (status != FERRY_OK && program)
         ferry_program_close(program);
     if (status == FERRY_OK)

@@ -18,6 +18,18 @@ static ferry_status refuse_unknown(const ferry_program *program, const char *nam
                       *known ? "." : "");
 }
 
+static bool runs_exactly(const ferry_kernel *kernel)
+{
+    const ferry_kernel_info *info = &kernel->info;
+    ferry_format format = kernel->program->format;
+    bool may_know_bound = !info->params;
+    for (size_t i = 0; i < info->param_count; i++)
+        may_know_bound |= (info->params[i].kind == FERRY_PARAM_VALUE ||
+                           info->params[i].kind == FERRY_PARAM_UNKNOWN) &&
+                          info->details[i].number < FERRY_NUMBER_FLOAT;
+    return format == FERRY_FORMAT_OPENCL_C || format == FERRY_FORMAT_SPIRV || !may_know_bound;
+}
+
 static void publish_info(ferry_kernel *kernel, const ferry_signature *signature)
 {
     ferry_plugin_kernel_info *native = &kernel->native;
@@ -28,7 +40,11 @@ static void publish_info(ferry_kernel *kernel, const ferry_signature *signature)
         native->has_params = true;
         native->param_count = signature->param_count;
         memcpy(native->params, signature->params, sizeof native->params);
+        memcpy(native->details, signature->details,
+               signature->param_count * sizeof *native->details);
     }
+    for (size_t i = 0; i < FERRY_MAX_ARGS; i++)
+        native->details[i].name = native->details[i].name ? native->details[i].name : "";
     kernel->info = (ferry_kernel_info){
         .struct_bytes = sizeof kernel->info,
         .name = kernel->name,
@@ -37,7 +53,9 @@ static void publish_info(ferry_kernel *kernel, const ferry_signature *signature)
         .static_local_bytes = native->static_local_bytes,
         .max_group_items =
             ferry_min(native->max_group_items ? native->max_group_items : SIZE_MAX, most_items),
+        .details = native->has_params ? native->details : NULL,
     };
+    kernel->runs_exactly = runs_exactly(kernel);
     kernel->reserved_local_bytes = ferry_round_up(
         native->static_local_bytes,
         ferry_max(kernel->program->device->traits->local_args_unit, FERRY_LOCAL_ALIGN));
@@ -69,21 +87,34 @@ static ferry_status create_kernel(ferry_program *program, const char *name, ferr
     return FERRY_OK;
 }
 
+ferry_status ferry_program_find(ferry_program *program, const char *name, ferry_kernel **out)
+{
+    for (*out = program->kernels; *out && strcmp((*out)->name, name) != 0;)
+        *out = (*out)->next;
+    return *out ? FERRY_OK : create_kernel(program, name, out);
+}
+
 ferry_status ferry_program_kernel(ferry_program *program, const char *name, ferry_kernel **out)
 {
     FERRY_REQUIRE_OUT(out);
-    FERRY_REQUIRE(program);
+    FERRY_RESOLVE(PROGRAM, program);
     FERRY_REQUIRE(name);
     FERRY_TRY(ferry_device_check(program->device));
     pthread_mutex_lock(&program->lock);
-    for (*out = program->kernels; *out && strcmp((*out)->name, name) != 0;)
-        *out = (*out)->next;
-    ferry_status status = *out ? FERRY_OK : create_kernel(program, name, out);
+    ferry_kernel *kernel;
+    ferry_status status = ferry_program_find(program, name, &kernel);
+    if (status == FERRY_OK) {
+        if (!kernel->public_handle)
+            kernel->public_handle = ferry_handle_issue(FERRY_HANDLE_KERNEL, kernel);
+        *out = kernel->public_handle;
+        status = *out ? FERRY_OK : FERRY_ERR_NO_MEMORY;
+    }
     pthread_mutex_unlock(&program->lock);
     return status;
 }
 
 const ferry_kernel_info *ferry_kernel_get_info(const ferry_kernel *kernel)
 {
+    kernel = ferry_handle_object(FERRY_HANDLE_KERNEL, kernel);
     return kernel ? &kernel->info : NULL;
 }

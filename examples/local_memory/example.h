@@ -8,9 +8,6 @@
 #include <stdio.h>
 
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
-#define ARGS(...) \
-    .args = (ferry_arg[]){__VA_ARGS__}, .arg_count = COUNT(((ferry_arg[]){__VA_ARGS__}))
-#define VALUE(variable) ferry_arg_value(&(variable), sizeof(variable))
 
 typedef struct example {
     ferry_device *device;
@@ -37,11 +34,11 @@ static inline int finish(example e)
     return EXIT_SUCCESS;
 }
 
-static inline ferry_status launch(example e, const char *name, const ferry_launch_desc *desc)
+static inline ferry_kernel *kernel(example e, const char *name)
 {
-    ferry_kernel *kernel;
-    check(ferry_program_kernel(e.program, name, &kernel));
-    return ferry_launch(e.queue, kernel, desc);
+    ferry_kernel *found;
+    check(ferry_program_kernel(e.program, name, &found));
+    return found;
 }
 
 static inline void *upload(example e, const void *data, size_t bytes)

@@ -11,10 +11,9 @@ static ferry_status paint(example e, size_t layers, uint32_t mark, uint32_t *pix
     ferry_image_desc desc = {
         .width = WIDTH, .height = HEIGHT, .layers = layers, .channels = 4, .type = FERRY_U32};
     check(ferry_image_create(e.device, &desc, &image));
-    ferry_status status = launch(e, "paint",
-                                 &(ferry_launch_desc){.dims = 3,
-                                                      .items = {WIDTH, HEIGHT, LAYERS},
-                                                      ARGS(ferry_arg_image(image), VALUE(mark))});
+    ferry_status status = ferry_launch(
+        e.queue, kernel(e, "paint"),
+        &(ferry_launch_desc){.dims = 3, .items = {WIDTH, HEIGHT, LAYERS}, FERRY_ARGS(image, mark)});
     if (status == FERRY_OK)
         status = ferry_image_read(e.queue, pixels, image, NULL);
     ferry_image_destroy(image);
@@ -40,10 +39,7 @@ static void raise_and_check(example e, uint32_t mark, uint32_t *init, uint32_t *
     ferry_buffer_desc desc = {
         .bytes = count * sizeof *init, .init = init, .write_back = write_back};
     check(ferry_buffer_create(e.device, &desc, &buffer));
-    check(launch(
-        e, "raise_all",
-        &(ferry_launch_desc){.items = {count},
-                             ARGS(ferry_arg_ptr(ferry_buffer_address(buffer)), VALUE(count))}));
+    check(FERRY_LAUNCH(e.queue, kernel(e, "raise_all"), count, buffer, count));
     check(ferry_buffer_destroy(buffer));
     for (uint32_t i = 0; i < count; i++)
         expect(write_back[i] == mark + i + 1000, i);

@@ -26,23 +26,18 @@ int main(void)
     void *memories[] = {device_memory(e.device, sizeof c), upload(e, a, sizeof a),
                         upload(e, b, sizeof b)};
 
-    /* The mistake: a size_t, where the kernel takes a uint32_t. */
-    const size_t wide_n = N;
-    const uint32_t n = N, k = K;
-    ferry_arg args[] = {ferry_arg_ptr(memories[0]),
-                        ferry_arg_ptr(memories[1]),
-                        ferry_arg_ptr(memories[2]),
-                        VALUE(wide_n),
-                        VALUE(k),
-                        ferry_arg_local(sizeof(float[2][2][SLICE]))};
+    /* The mistake: a count that was worked out as a float. */
+    ferry_arg args[] = {FERRY_ARG(memories[0]), FERRY_ARG(memories[1]),
+                        FERRY_ARG(memories[2]), FERRY_ARG(2.0 * TILE),
+                        FERRY_ARG(K),           ferry_arg_local(sizeof(float[2][2][SLICE]))};
     const ferry_launch_desc desc = {.dims = 2,
                                     .items = {N / TILE * (size_t)SIDE, M / TILE * (size_t)SIDE},
                                     .group = {SIDE, SIDE},
                                     .args = args,
                                     .arg_count = COUNT(args)};
-    show_refusal(launch(e, "matmul", &desc));
-    args[3] = VALUE(n);
-    check(launch(e, "matmul", &desc));
+    show_refusal(ferry_launch(e.queue, kernel(e, "matmul"), &desc));
+    args[3] = FERRY_ARG(N);
+    check(ferry_launch(e.queue, kernel(e, "matmul"), &desc));
 
     check(ferry_copy(e.queue, c, memories[0], sizeof c));
     for (size_t i = 0; i < COUNT(c); i++) {

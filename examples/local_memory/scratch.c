@@ -23,11 +23,8 @@ static void sort_rows(example e, uint32_t rows, uint32_t length)
     check(ferry_buffer_create(e.device, &desc, &buffer));
 
     /* With no group given, the library picks one whose scratch arrays fit. */
-    check(launch(
-        e, "sort_rows",
-        &(ferry_launch_desc){.items = {rows},
-                             ARGS(ferry_arg_ptr(ferry_buffer_address(buffer)), VALUE(rows),
-                                  VALUE(length), ferry_arg_scratch(length, sizeof *values))}));
+    check(FERRY_LAUNCH(e.queue, kernel(e, "sort_rows"), rows, buffer, rows, length,
+                       ferry_arg_scratch(length, sizeof *values)));
     check(ferry_buffer_destroy(buffer)); /* waits for the kernel, and writes back */
 
     for (size_t row = 0; row < rows; row++)

@@ -19,7 +19,7 @@ static uint64_t least_ns(example e, const char *name, const ferry_launch_desc *d
     for (int i = 0; i < REPEATS; i++) {
         ferry_event *from, *to;
         check(ferry_event_record(e.queue, &from));
-        check(launch(e, name, desc));
+        check(ferry_launch(e.queue, kernel(e, name), desc));
         check(ferry_event_record(e.queue, &to));
         check(ferry_event_elapsed_ns(from, to, &ns));
         least = ns < least ? ns : least;
@@ -46,10 +46,10 @@ int main(int argc, char **argv)
     void *out = device_memory(e.device, count * sizeof *results);
 
     /* The mistake: to hand the kernel memory, where it wants to be told a size. */
-    ferry_arg args[] = {ferry_arg_ptr(out), ferry_arg_ptr(records), ferry_arg_ptr(records)};
+    ferry_arg args[] = {FERRY_ARG(out), FERRY_ARG(records), FERRY_ARG(records)};
     const ferry_launch_desc desc = {
         .dims = 2, .items = {side, side}, .group = {8, 8}, .args = args, .arg_count = COUNT(args)};
-    show_refusal(launch(e, "one_access", &desc));
+    show_refusal(ferry_launch(e.queue, kernel(e, "one_access"), &desc));
     args[2] = ferry_arg_record(RECORD_BYTES, RECORD_BYTES);
 
     const char *const ways[] = {"one_access", "byte_by_byte", "group_copy"};

@@ -20,21 +20,14 @@ int main(void)
     int32_t results[ITEMS], *out = device_memory(e.device, sizeof results);
 
     /* The block is on the device, but the object that points to it is on the host's stack. */
-    show_refusal(launch(
-        e, "apply",
-        &(ferry_launch_desc){.items = {ITEMS}, ARGS(ferry_arg_ptr(out), ferry_arg_ptr(&object))}));
+    show_refusal(FERRY_LAUNCH(e.queue, kernel(e, "apply"), ITEMS, out, &object));
 
     if (e.info->has_usm) {
         void *copy = upload(e, &object, sizeof object);
-        check(launch(
-            e, "apply",
-            &(ferry_launch_desc){.items = {ITEMS}, ARGS(ferry_arg_ptr(out), ferry_arg_ptr(copy))}));
+        check(FERRY_LAUNCH(e.queue, kernel(e, "apply"), ITEMS, out, copy));
         check(ferry_free(copy)); /* safe while the kernel is queued */
     } else {
-        check(launch(e, "apply_fields",
-                     &(ferry_launch_desc){
-                         .items = {ITEMS},
-                         ARGS(ferry_arg_ptr(out), ferry_arg_ptr(block), VALUE(object.count))}));
+        check(FERRY_LAUNCH(e.queue, kernel(e, "apply_fields"), ITEMS, out, block, object.count));
     }
 
     check(ferry_copy(e.queue, results, out, sizeof results));

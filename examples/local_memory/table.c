@@ -16,13 +16,14 @@ static ferry_status look_up(example e, uint32_t count, size_t items, uint32_t st
     void *out = device_memory(e.device, sizeof results);
     check(ferry_copy(e.queue, words, values,
                      (count < MOST_WORDS ? count : MOST_WORDS) * sizeof *values));
-    const ferry_arg args[] = {ferry_arg_ptr(out), ferry_arg_ptr(words), VALUE(stride), VALUE(count),
+    const ferry_arg args[] = {FERRY_ARG(out), FERRY_ARG(words), FERRY_ARG(stride), FERRY_ARG(count),
                               ferry_arg_local(count * sizeof *values)};
     ferry_launch_desc desc = {.items = {GROUPS * items},
                               .group = {items},
                               .args = args,
                               .arg_count = count == 32 ? 3 : 5};
-    ferry_status status = launch(e, count == 32 ? "look_up_32" : "look_up", &desc);
+    ferry_status status =
+        ferry_launch(e.queue, kernel(e, count == 32 ? "look_up_32" : "look_up"), &desc);
     if (status == FERRY_OK) {
         check(ferry_copy(e.queue, results, out, GROUPS * items * sizeof *results));
         for (size_t i = 0; i < GROUPS * items; i++)
@@ -38,12 +39,11 @@ static void size_in_words(example e)
 {
     const uint32_t count = MOST_WORDS, stride = 0;
     void *words = device_memory(e.device, count * sizeof(uint32_t));
-    show_refusal(
-        launch(e, "look_up",
-               &(ferry_launch_desc){.items = {32},
-                                    .group = {32},
-                                    ARGS(ferry_arg_ptr(words), ferry_arg_ptr(words), VALUE(stride),
-                                         VALUE(count), ferry_arg_local(count))}));
+    show_refusal(ferry_launch(
+        e.queue, kernel(e, "look_up"),
+        &(ferry_launch_desc){.items = {32},
+                             .group = {32},
+                             FERRY_ARGS(words, words, stride, count, ferry_arg_local(count))}));
     check(ferry_free(words));
 }
 

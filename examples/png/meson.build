@@ -5,7 +5,8 @@ if libpng.found()
     'picture',
     'picture_read.c',
     'picture_write.c',
-    'replace_file.c',
+    '../../tools/replace_file.c',
+    include_directories: '../../tools',
     dependencies: libpng,
   )
   foreach name : ['transpose', 'equalise']

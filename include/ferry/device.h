@@ -65,6 +65,7 @@
 
 #ifdef FERRY_CHECK_REPORT
 #include <ferry/device/check.h>
+#include <ferry/device/check_image.h>
 #endif
 
 #else

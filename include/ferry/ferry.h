@@ -9,7 +9,8 @@
  *              it. A descriptor is read during the call only.
  * Sizes        They are in bytes unless the name says otherwise. Size 0 succeeds and does nothing.
  * Lifetimes    A child keeps its parent alive, so objects may be destroyed in any order, and while
- *              queued work uses them. Destroying NULL does nothing.
+ *              queued work uses them. Destroying NULL does nothing. A destroyed handle is
+ *              FERRY_ERR_INVALID; a call with no status treats it as NULL.
  * Threads      Any object may be used from any thread, and from several at once.
  * Faults       After a kernel fault, and in a child forked after a device was opened, calls return
  *              FERRY_ERR_DEVICE_LOST. Destroying and freeing still work. */
@@ -17,6 +18,7 @@
 #define FERRY_H
 
 #include <ferry/host/backend.h>
+#include <ferry/host/bundle.h>
 #include <ferry/host/device.h>
 #include <ferry/host/image.h>
 #include <ferry/host/interop.h>
@@ -29,5 +31,6 @@
 #include <ferry/host/sequence.h>
 #include <ferry/host/staging.h>
 #include <ferry/host/status.h>
+#include <ferry/host/typed.h>
 
 #endif

@@ -16,8 +16,8 @@
  *            plugin fills in starts zeroed, and zero is the default. Where a struct has
  *            `struct_bytes`, whoever makes it sets that. A release that adds to another adds to
  *            ferry_host too, whose `struct_bytes` so tells a newer plugin which fields exist.
- *            The structs that come in arrays (ferry_plugin_arg, ferry_param, ferry_header and
- *            ferry_prebuilt) never grow: more about their elements comes as a second array. A
+ *            The structs that come in arrays (ferry_plugin_arg, ferry_param and its detail,
+ * ferry_header and ferry_prebuilt) never grow: more about their elements comes as a second array. A
  *            plugin gets a new kind of argument or memory only if its device claims it. */
 #ifndef FERRY_PLUGIN_H
 #define FERRY_PLUGIN_H
@@ -79,6 +79,7 @@ typedef struct ferry_plugin_traits {
     size_t local_args_unit;
     bool args_are_registers; /* indexing a by-value argument is costly */
     bool flushes_denormals;  /* of floats; doubles have them */
+    bool takes_options;      /* it passes on the `options` of a source and of code */
 } ferry_plugin_traits;
 
 typedef struct ferry_plugin_memory {
@@ -127,6 +128,10 @@ typedef struct ferry_plugin_source {
     const ferry_header *headers; /* the plugin's native_headers, which a compiler does not need */
     size_t header_count;
     bool wants_kernels; /* false for the library's own kernels, whose parameters it knows */
+    bool fast_math;
+    const char *const *options; /* the user's, for the compiler; none has a space or a quote */
+    size_t option_count;
+    size_t target; /* for target_describe, when there is no device */
 } ferry_plugin_source;
 
 typedef struct ferry_plugin_code {
@@ -136,6 +141,9 @@ typedef struct ferry_plugin_code {
     bool compiled;
     const void *bytes; /* aligned to 8; valid during the call */
     size_t size;
+    bool fast_math; /* these three as for its source, since a driver may compile again */
+    const char *const *options;
+    size_t option_count;
 } ferry_plugin_code;
 
 typedef struct ferry_plugin_kernel_info {
@@ -146,6 +154,7 @@ typedef struct ferry_plugin_kernel_info {
     bool has_params;
     bool local_is_implicit; /* a local argument matches no parameter, and only sizes the block */
     bool image_is_value;    /* an image matches a value parameter of 8 bytes */
+    ferry_param_detail details[FERRY_MAX_ARGS]; /* a name is NULL, or lives as the program does */
 } ferry_plugin_kernel_info;
 
 /* A variant of an algorithm that the build compiled. */
@@ -215,9 +224,9 @@ typedef struct ferry_plugin {
 
     /* ---- Programs ---- */
     /* Optional. Sets the binary's code and, if they are wanted, adds each kernel with its params,
-     * and its static_local_bytes. A NULL device asks for a typical one, on a machine that may have
-     * none; a plugin that cannot do that gives FERRY_ERR_UNAVAILABLE. Too much static local memory
-     * is FERRY_ERR_LIMIT. */
+     * its static_local_bytes and, if known, its details. A NULL device asks for the source's
+     * target, on a machine that may have none; a plugin that cannot do that gives
+     * FERRY_ERR_UNAVAILABLE. Too much static local memory is FERRY_ERR_LIMIT. */
     ferry_status (*compile)(ferry_plugin_device *device, const ferry_plugin_source *source,
                             ferry_binary *binary);
     /* Optional. All that decides compile's result besides the source and ferry_device_info: the
@@ -264,9 +273,15 @@ typedef struct ferry_plugin {
     ferry_status (*graph_launch)(ferry_plugin_queue *queue, ferry_plugin_graph *graph);
     void (*graph_destroy)(ferry_plugin_graph *graph);
 
-    /* Optional. What the device has for which `compile` builds when it gets NULL: the `has_` flags,
-     * the lanes and the traits. Without this, a real device is preferred. */
-    void (*describe_typical)(ferry_device_info *info, ferry_plugin_traits *traits);
+    /* ---- Targets: both or neither. A bundle has code for each, and gives a device the first that
+     * suits it. Without them, source is checked on a device, and compiled when it is loaded. ----
+     */
+    /* A kind of device that `compile` builds for without one: its `has_` flags, lanes and traits.
+     * The first is a typical one. Gives a name that no other plugin has, or NULL past the last. */
+    const char *(*target_describe)(size_t index, ferry_device_info *info,
+                                   ferry_plugin_traits *traits);
+    /* The name may be of any plugin or release. */
+    bool (*target_suits)(ferry_plugin_device *device, const char *target);
 } ferry_plugin;
 
 /* Optional, at file scope: a sentence on what to install, shown when `device_count` gives 0. */

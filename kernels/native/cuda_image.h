@@ -21,6 +21,7 @@ typedef ferry_surface<5, false> ferry_image_array_in;
 typedef ferry_surface<5, true> ferry_image_array_out;
 
 #define ferry_image_width(image) ((uint32_t)(image).width)
+#define ferry_image_has_bytes(image) ((image).channel_bytes == 1)
 #define ferry_image_height(image) ((uint32_t)(image).height)
 #define ferry_image_layers(image) ((uint32_t)(image).layers)
 

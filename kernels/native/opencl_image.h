@@ -16,6 +16,7 @@ typedef int4 ferry_i32x4;
 #define FERRY_IS_SPREAD(image) (get_image_channel_order(image) == CLK_A)
 
 #define ferry_image_width(image) ((uint32_t)get_image_width(image) >> FERRY_IS_SPREAD(image))
+#define ferry_image_has_bytes(image) (get_image_channel_data_type(image) == CLK_UNSIGNED_INT8)
 #define ferry_image_height(image) ((uint32_t)get_image_height(image))
 #define ferry_image_layers(image) ((uint32_t)get_image_array_size(image))
 

@@ -9,6 +9,7 @@
 #else
 #define WEIGHTS_ARE_STAGED STENCIL_STAGES_WEIGHTS(RADIUS, BY_STRIPS, 0)
 #endif
+/* NOLINTNEXTLINE(bugprone-branch-clone): the radius may be 0 too. */
 typedef STENCIL_PARAMS(sum_t, WEIGHTS_ARE_STAGED ? 0 : RADIUS) stencil_params;
 
 #if WEIGHTS_ARE_STAGED

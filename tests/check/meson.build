@@ -4,11 +4,11 @@ ending = executable('ending', 'ending.c', dependencies: ferry_dep)
 faults = executable(
   'faults',
   'addresses.c',
-  'guards.c',
+  'freed.c', 'guards.c',
   'staging.c',
   conformance_frame,
   custom_target(
-    input: files('kernels/faulty.c', 'kernels/plain.c', 'kernels/shared.h'),
+    input: files('kernels/faulty.c', 'kernels/pixels.c', 'kernels/plain.c', 'kernels/shared.h'),
     output: 'embedded_files.c',
     command: [find_program('../conformance/embed.py'), '@OUTPUT@', '@INPUT@'],
   ),

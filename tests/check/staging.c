@@ -1,5 +1,6 @@
 /* What a kernel finds in its own calls, and the poison in its local arguments. */
 #include "faulty.h"
+#include "log_capture.h"
 
 enum { ITEMS = 8, TILE = 100 };
 static const shape group = {4, 2, 1};
@@ -166,7 +167,9 @@ TEST(a_stored_address_is_checked_too)
     assert_invalid(follow(target + 5, ITEMS), place("faulty.c", "follow"), "at offset 5");
     assert_invalid(follow(on_host, ITEMS), "outside every allocation");
     assert_ok(ferry_free(spare));
+    capture_log(FERRY_LOG_WARNING);
     assert_invalid(follow(spare, ITEMS), "outside every allocation");
+    assert_mentions(captured_log(), "freed");
     assert_ok(ferry_free(target));
 }
 

@@ -37,6 +37,17 @@ TEST(init_and_write_back_are_optional)
     assert_string_equal(out, "un---nge!");
 }
 
+TEST(bytes_that_nothing_writes_come_back)
+{
+    for (int turn = 0; turn < 2; turn++) {
+        char out[] = "as it was";
+        ferry_buffer *buffer = create_buffer(sizeof out, turn ? NULL : "something", out);
+        assert_ok(ferry_fill(queue, ferry_buffer_address(buffer), "-", 1, 2));
+        assert_ok(ferry_buffer_destroy(buffer));
+        assert_string_equal(out, turn ? "-- it was" : "--mething");
+    }
+}
+
 TEST(tied_to_ferry_memory)
 {
     for (ferry_mem_kind kind = FERRY_MEM_DEVICE; kind <= FERRY_MEM_SHARED; kind++) {

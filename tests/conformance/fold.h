@@ -31,4 +31,9 @@ region inexact_input(ferry_type type, size_t count);
 /* More than 32, and more than 1024, of the largest tiles. */
 enum { SOME_TILES_BYTES = 34 << 16, MANY_TILES_BYTES = 1027 << 16 };
 
+static inline bool may_leave_dst_type(fold how)
+{
+    return how.dst_type == how.type && (how.op != FERRY_OP_SUM || ferry_type_bytes(how.type) >= 4);
+}
+
 #endif

@@ -249,8 +249,8 @@ TEST(bad_arguments_are_refused)
     ferry_kernel *kernel = suite_kernel("image.c", "tell_sizes");
     ferry_arg image = ferry_arg_image(flat), null = ferry_arg_ptr(NULL);
     shape one = {1, 1, 1};
-    assert_invalid(launch_groups(kernel, 1, one, ARGS(null, image, image)),
-                   "argument 2 is a 2D image", "takes an image array");
+    assert_invalid(launch_groups(kernel, 1, one, ARGS(null, image, image)), "argument 2",
+                   "passes a 2D image", "is an image array");
     assert_invalid(launch_groups(kernel, 1, one, ARGS(image, image, image)),
                    "argument 0 is a 2D image", "takes a pointer");
     assert_invalid(launch_groups(kernel, 1, one, ARGS(null, null, image)),

@@ -24,6 +24,7 @@ conformance_topics = algorithms + [
   'queues',
   'sequences',
   'refusals',
+  'typed',
 ]
 
 conformance_kernels = files(
@@ -40,6 +41,7 @@ conformance_kernels = files(
   'kernels/scalar.c',
   'kernels/shared.h',
   'kernels/stage.c',
+  'kernels/typed.c',
 )
 
 cuda_containers = []

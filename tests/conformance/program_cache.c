@@ -24,7 +24,7 @@ TEST(cached_program_runs_and_keeps_its_signatures)
     assert_ok(ferry_program_kernel(program, "sum", &sum));
     assert_invalid(
         launch_groups(sum, 1, one, ARGS(ferry_arg_ptr(out.device), ferry_arg_value(in, 12))),
-        "12 bytes", "takes 8");
+        "12 bytes", "is a value of 8 bytes");
     assert_ok(launch_groups(sum, 1, one, ARGS(ferry_arg_ptr(out.device), ferry_arg_value(in, 8))));
     ferry_program_destroy(program);
     store_integer(FERRY_U32, out.host, 0, 42);

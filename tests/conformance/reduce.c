@@ -5,7 +5,7 @@
 
 static void reduce(fold how, region dst, region src)
 {
-    bool by_default = how.dst_type == how.type && random_below(2);
+    bool by_default = may_leave_dst_type(how) && random_below(2);
     assert_ok(
         ferry_reduce(queue, &(ferry_reduce_desc){.dst = dst.device,
                                                  .src = src.device,
@@ -118,4 +118,22 @@ TEST(finds_the_extreme_denormals)
         store_integer(FERRY_U32, dst.host, 0, bits[op == FERRY_OP_MIN ? 77 : 500]);
         region_verify(dst);
     }
+}
+
+TEST(narrow_sum_must_name_its_type)
+{
+    region src = region_create(64, 0), dst = region_create(64, 0);
+    for (ferry_type type = FERRY_U8; type <= FERRY_U16; type++) {
+        assert_invalid(ferry_reduce(queue, &(ferry_reduce_desc){.dst = dst.device,
+                                                                .src = src.device,
+                                                                .count = 8,
+                                                                .type = type}),
+                       "dst_type");
+        assert_invalid(
+            ferry_scan(
+                queue,
+                &(ferry_scan_desc){.dst = dst.device, .src = src.device, .count = 8, .type = type}),
+            "dst_type");
+    }
+    region_verify(dst);
 }

@@ -10,7 +10,7 @@ static ferry_scan_desc scan_of(fold how, region dst, region src)
                              .count = src.bytes / ferry_type_bytes(how.type),
                              .type = how.type,
                              .op = how.op,
-                             .dst_type = how.dst_type == how.type ? 0 : how.dst_type};
+                             .dst_type = may_leave_dst_type(how) ? 0 : how.dst_type};
 }
 
 static void check_scan(fold how, size_t count, size_t dst_skew, size_t src_skew)

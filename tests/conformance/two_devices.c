@@ -100,3 +100,27 @@ TEST(event_orders_them_and_only_copies_cross)
 {
     for_each_other_device(check_order);
 }
+
+static void check_waiting(ferry_device *other)
+{
+    ferry_queue *second;
+    assert_ok(ferry_queue_create(device, &second));
+    for (size_t way = 0; way < 4; way++) {
+        ferry_mem_kind kind =
+            way % 2 && has_kind(FERRY_MEM_HOST) ? FERRY_MEM_HOST : FERRY_MEM_DEVICE;
+        begin_case("way %zu", way);
+        region data = region_of_kind(kind, SLOW_BYTES, 0);
+        uint8_t seen[SLOW_BYTES];
+        ferry_copy_2d_desc rows = {seen, data.device, 2, 4, 64, 64, {0}};
+        launch_slow_work(second, data.device, data.host);
+        assert_ok(way < 2 ? ferry_copy(ferry_device_queue(other), seen, data.device, SLOW_BYTES)
+                          : ferry_copy_2d(ferry_device_queue(other), &rows));
+        assert_memory_equal(seen + 64, data.host + 64, 4);
+    }
+    ferry_queue_destroy(second);
+}
+
+TEST(copy_waits_for_the_other_device)
+{
+    for_each_other_device(check_waiting);
+}

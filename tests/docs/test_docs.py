@@ -13,7 +13,7 @@ ROOT = Path(__file__).resolve().parents[2]
 SKIP = 77
 
 BLOCK = re.compile(
-    r"(?P<marks>(?:^<!--(?:(?!-->).)*-->\n+)*)^(?P<indent> *)```c\n(?P<code>.*?)^ *```$", re.MULTILINE | re.DOTALL
+    r"(?P<marks>(?:^<!--(?:(?!-->).)*-->\n+)*)^(?P<indent> *)```(?P<language>c|cpp)\n(?P<code>.*?)^ *```$", re.MULTILINE | re.DOTALL
 )
 MARK = re.compile(r"<!-- (\w+):(.*?)-->", re.DOTALL)
 HOST_HEADERS = ["ferry/ferry.h", "ferry/plugin.h", "inttypes.h", "stdio.h", "stdlib.h", "string.h"]
@@ -26,6 +26,7 @@ class Block:
     line: int
     code: str
     marks: dict[str, str]
+    is_cpp: bool
 
     def inside(self, opening: str = "", closing: str = "") -> str:
         """The code after what is given, so that diagnostics name the page's own lines."""
@@ -40,6 +41,7 @@ def blocks_of(page: Path) -> list[Block]:
             text.count("\n", 0, found.start("code")) + 1,
             found["code"],
             {name: value.strip() for name, value in MARK.findall(found["marks"])},
+            found["language"] == "cpp",
         )
         for found in BLOCK.finditer(text)
     ]
@@ -56,10 +58,12 @@ def compile_kernel(folder: Path, name: str, text: str) -> None:
     run(folder, os.environ["FERRY"], "compile", name)
 
 
-def compile_host(folder: Path, text: str, *options: str) -> None:
-    (folder / "host.c").write_text(text, encoding="utf-8")
+def compile_host(folder: Path, text: str, *options: str, is_cpp: bool = False) -> None:
+    source = folder / ("host.cpp" if is_cpp else "host.c")
+    source.write_text(text, encoding="utf-8")
+    compiler = ["c++", "-std=c++17"] if is_cpp else [*shlex.split(os.environ["CC"]), "-std=c11"]
     includes = [f"-I{ROOT / path}" for path in ["include", "tests/conformance", "tests/harness"]]
-    run(folder, *shlex.split(os.environ["CC"]), "-std=c11", "-Wall", "-Werror", *includes, "host.c", *options)
+    run(folder, *compiler, "-Wall", "-Werror", *includes, source, *options)
 
 
 def compile_part(folder: Path, text: str) -> None:
@@ -68,9 +72,8 @@ def compile_part(folder: Path, text: str) -> None:
 
 def run_program(folder: Path, block: Block) -> None:
     library = Path(os.environ["LIBFERRY"])
-    compile_host(
-        folder, block.inside(), "-Wextra", str(library), "-lm", f"-Wl,-rpath,{library.parent}", "-o", "program"
-    )
+    options = ["-Wextra", str(library), "-lm", f"-Wl,-rpath,{library.parent}", "-o", "program"]
+    compile_host(folder, block.inside(), *options, is_cpp=block.is_cpp)
     shown = run(folder, folder / "program")
     if block.marks.get("prints", "") not in shown:
         raise subprocess.CalledProcessError(0, "program", f"it should print '{block.marks['prints']}', not:\n{shown}")

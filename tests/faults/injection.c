@@ -100,8 +100,11 @@ static void do_work(tour *t)
                                .row_bytes = 8,
                                .dst_pitch = 9,
                                .src_pitch = 10};
-    ferry_scan_desc scan = {
-        .dst = t->large, .src = t->large, .count = SCAN_COUNT, .type = FERRY_U8};
+    ferry_scan_desc scan = {.dst = t->large,
+                            .src = t->large,
+                            .count = SCAN_COUNT,
+                            .type = FERRY_U8,
+                            .dst_type = FERRY_U8};
     STEP(ferry_fill(ferry_device_queue(t->other), t->far, "x", 1, BYTES));
     STEP(ferry_copy(t->queue, t->memory, t->far, BYTES));
     STEP(ferry_copy(t->queue, t->read_back, t->memory, BYTES));

@@ -174,8 +174,8 @@ static void launch_wrongly(slot *used)
     } wrong[] = {
         {{.items = {1}, .args = two, .arg_count = 2}, FERRY_ERR_INVALID, "takes 1 arguments"},
         {{.items = {1}, .args = &on_host, .arg_count = 1}, FERRY_ERR_INVALID, "not Ferry memory"},
-        {{.items = {1}, .args = &local, .arg_count = 1}, FERRY_ERR_INVALID, "takes a pointer"},
-        {{.items = {1}, .args = &value, .arg_count = 1}, FERRY_ERR_INVALID, "takes a pointer"},
+        {{.items = {1}, .args = &local, .arg_count = 1}, FERRY_ERR_INVALID, "is a pointer"},
+        {{.items = {1}, .args = &value, .arg_count = 1}, FERRY_ERR_INVALID, "is a pointer"},
         {{.items = {1, 1}, .args = &good, .arg_count = 1}, FERRY_ERR_INVALID, "dims"},
         {{.items = {SIZE_MAX}, .args = &good, .arg_count = 1}, FERRY_ERR_LIMIT, "grid"},
         {{.items = {1}, .group = {SIZE_MAX}, .args = &good, .arg_count = 1},

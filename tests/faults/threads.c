@@ -69,7 +69,9 @@ static void use_staging_kernel(ferry_queue *queue, size_t count)
     void *memory = NULL;
     assert_ok(ferry_alloc(shared.device, FERRY_MEM_DEVICE, count, &memory));
     assert_ok(ferry_scan(
-        queue, &(ferry_scan_desc){.dst = memory, .src = memory, .count = count, .type = FERRY_U8}));
+        queue,
+        &(ferry_scan_desc){
+            .dst = memory, .src = memory, .count = count, .type = FERRY_U8, .dst_type = FERRY_U8}));
     assert_ok(ferry_free(memory));
 }
 

@@ -3,8 +3,9 @@
 #include "fuzz.h"
 
 #include "program/cache/entry.h"
+#include "program/packing.h"
 
-static const ferry_cache_key key = {"sixteen key byte"};
+static const ferry_cache_key key = {16, 61};
 
 static void read_entry(const void *bytes, size_t size)
 {
@@ -48,7 +49,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     size_t kept = size % 2 ? data[size - 1] % entry_size + 1 : entry_size;
     uint8_t *cut = realloc(entry, kept);
     HOLDS(cut);
-    ferry_cache_entry_seal(cut, kept);
+    ferry_pack_seal(cut, kept);
     read_entry(cut, kept);
     free(cut);
     return 0;

@@ -15,7 +15,7 @@ endforeach
 fuzz_include = [core_include, spirv_reader_include]
 fuzz_core = static_library(
   'fuzz_core',
-  fuzzed['base'] + ['../../core/backend/binary.c'],
+  fuzzed['base'] + ['../../core/backend/binary.c', '../../core/program/packing.c'],
   c_args: '-fsanitize=fuzzer-no-link',
   include_directories: fuzz_include,
 )
@@ -24,6 +24,7 @@ fuzz_core = static_library(
 fuzz_targets = {
   'selector': [files('../../core/backend/selector.c'), 100000, files('seeds/selector.txt')],
   'config': [files('../../core/backend/config.c'), 50000, files('seeds/typed.conf', '../../plugins.conf')],
+  'bundle': [files('../../core/program/bundle.c'), 200000, []],
   'cache_entry': [files('../../core/program/cache/entry.c'), 100000, []],
   'source': [[fuzzed['program/source'], embedded], 10000, files('seeds/source.txt')],
   'spirv': [spirv_reader_sources, 50000, has_test_driver ? modules['signatures'] : []],

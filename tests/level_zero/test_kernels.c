@@ -230,7 +230,10 @@ static void expect_no_build(const char *text, ferry_status status, const char *r
     ferry_binary binary = {0};
     ferry_plugin_program *program = NULL;
     assert_ok(compile(text, &binary));
-    ferry_plugin_code code = {FERRY_FORMAT_OPENCL_C, true, binary.code, binary.size};
+    ferry_plugin_code code = {.format = FERRY_FORMAT_OPENCL_C,
+                              .compiled = true,
+                              .bytes = binary.code,
+                              .size = binary.size};
     assert_refused(bed.plugin->program_load(bed.device, &code, &program), status, reason);
     test_free(binary.code);
 }

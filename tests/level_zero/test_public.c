@@ -34,7 +34,7 @@ static void run_reverse(ferry_device *device, ferry_kernel *kernel)
     ferry_arg args[] = {ferry_arg_ptr(out), ferry_arg_ptr(in), ferry_arg_value(&bytes, 2),
                         ferry_arg_local(BYTES)};
     ferry_launch_desc launch = {.items = {64}, .group = {64}, .args = args, .arg_count = 4};
-    assert_failed(ferry_launch(queue, kernel, &launch), FERRY_ERR_INVALID, "takes 4");
+    assert_failed(ferry_launch(queue, kernel, &launch), FERRY_ERR_INVALID, "4 bytes");
     args[2] = ferry_arg_value(&bytes, sizeof bytes);
     succeed(ferry_launch(queue, kernel, &launch));
     succeed(ferry_copy(queue, got, out, BYTES));

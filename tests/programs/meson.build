@@ -9,6 +9,7 @@ spoilt_bench = executable(
 )
 
 tested_programs = {'FERRY': ferry_command, 'FERRY_BENCH': ferry_bench, 'FERRY_BENCH_SPOILT': spoilt_bench}
+tested_programs += {'RUN_BUNDLE': executable('run-bundle', 'run_bundle.c', dependencies: ferry_dep)}
 program_topics = ['command', 'compile', 'bench', 'plan']
 foreach name, example : png_examples
   tested_programs += {'PNG_' + name.to_upper(): example}
@@ -61,26 +62,49 @@ if libpng.found() and test_driver_compiles
   )
 endif
 
-how_to = files('test_how_to.py')
-foreach backend : ['opencl', 'cuda']
-  test(
-    'how-to-' + backend,
-    program_python,
-    args: how_to,
-    env: program_env + {'FERRY_BACKEND': backend},
-    depends: program_targets,
-    suite: [backend, under_asan ? 'slow' : []],
-    timeout: 600,
-  )
+foreach topic : ['how_to', 'bundle']
+  script = files('test_' + topic + '.py')
+  name = topic.replace('_', '-')
+  foreach backend : ['opencl', 'cuda']
+    test(
+      name + '-' + backend,
+      program_python,
+      args: script,
+      env: program_env + {'FERRY_BACKEND': backend, 'SKIP_WITHOUT_DEVICE': '1'},
+      depends: program_targets,
+      suite: [backend, under_asan ? 'slow' : []],
+      timeout: 600,
+    )
+  endforeach
+  if test_driver_compiles
+    test(
+      name + '-level_zero',
+      with_test_driver,
+      args: [on_test_driver, program_python.full_path(), script],
+      env: program_env,
+      depends: [program_targets, level_zero_test_driver],
+      suite: ['level_zero', 'slow'],
+      timeout: 600,
+    )
+  endif
 endforeach
-if test_driver_compiles
+
+# Sanitizers would need their flags in each program.
+if get_option('b_sanitize') == 'none'
   test(
-    'how-to-level_zero',
-    with_test_driver,
-    args: [on_test_driver, program_python.full_path(), how_to],
-    env: program_env,
-    depends: [program_targets, level_zero_test_driver],
-    suite: ['level_zero', 'slow'],
+    'users-opencl',
+    program_python,
+    args: files('test_users.py'),
+    env: {
+      'FERRY': ferry_command.full_path(),
+      'LIBFERRY': libferry.full_path(),
+      'CONFORMANCE': conformance.full_path(),
+      'FERRY_BACKEND': 'opencl',
+      'SKIP_WITHOUT_DEVICE': '1',
+      'PYTHONDONTWRITEBYTECODE': '1',
+    },
+    depends: program_targets,
+    suite: 'opencl',
     timeout: 600,
   )
 endif

@@ -36,7 +36,8 @@ class ProgramTest(unittest.TestCase):
 def main() -> None:
     """Runs the tests on the device that FERRY_BACKEND names, else on the default one, if there is one."""
     info = run("FERRY", "info")
-    if info.returncode == 1 and "no device" in info.stdout and not os.environ.get("FERRY_BACKEND"):
+    may_skip = "SKIP_WITHOUT_DEVICE" in os.environ or not os.environ.get("FERRY_BACKEND")
+    if info.returncode == 1 and "no device" in info.stdout and may_skip:
         print(info.stderr)
         sys.exit(SKIP)
     unittest.main()

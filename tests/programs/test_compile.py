@@ -67,7 +67,12 @@ class Compile(ProgramTest):
         result = run("FERRY", "compile", "--json", "-DTILE=96", self.source, FERRY_PLUGINS_CONF=str(self.config))
         *backends, ghost = json.loads(self.output_of(result))["backends"]
         self.assertEqual([backend["name"] for backend in backends], self.backends)
-        params = [{"kind": "pointer"}, {"kind": "value", "bytes": 12}, {"kind": "value", "bytes": 2}, {"kind": "local"}]
+        params = [
+            {"name": "data", "kind": "pointer", "type": "float"},
+            {"name": "of", "kind": "value", "bytes": 12},
+            {"name": "step", "kind": "value", "bytes": 2, "type": "uint16_t"},
+            {"name": "space", "kind": "local"},
+        ]
         for backend in backends:
             wanted = [
                 {"name": "flip", "params": params, "static_local_bytes": self.local_bytes_on(backend["name"])},

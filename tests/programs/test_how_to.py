@@ -2,11 +2,9 @@
 
 import json
 import re
-import sys
-import unittest
 from pathlib import Path
 
-from support import SKIP, ProgramTest, run
+from support import ProgramTest, main, run
 
 PAGE = " ".join((Path(__file__).parents[2] / "docs/how-to.md").read_text(encoding="utf-8").split())
 
@@ -41,8 +39,7 @@ class HowTo(ProgramTest):
         devices = {device["selector"]: device for backend in info["backends"] for device in backend["devices"]}
         has = devices[info["selected"]]["capabilities"]
         refusal = (
-            r"FERRY_ERR_INVALID: kernel 'paint': argument 0 is a 2D image \(ferry_arg_image\), "
-            r"and the kernel takes an image array"
+            r"FERRY_ERR_INVALID: kernel 'paint': argument 0, '\w+', is an image array, and the launch passes a 2D image"
         )
         output = self.run_example("IMAGE_ARRAY", *[refusal] * has["images"])
         kinds = 1 + has["host_mem"] + has["shared_mem"]
@@ -53,8 +50,8 @@ class HowTo(ProgramTest):
     def test_sixteen_bytes(self) -> None:
         output = self.run_example(
             "SIXTEEN_BYTES",
-            r"FERRY_ERR_INVALID: kernel 'one_access': argument 2 is a pointer \(ferry_arg_ptr\), "
-            r"and the kernel takes local memory \(ferry_arg_local\) there\.",
+            r"FERRY_ERR_INVALID: kernel 'one_access': argument 2, 'space', is local memory \(ferry_arg_local\), "
+            r"and the launch passes a pointer\.",
         )
         self.assertEqual(re.findall(r"(\w+) +[\d.]+ us", output), ["one_access", "byte_by_byte", "group_copy"])
         self.assert_refused(run("SIXTEEN_BYTES", "12"), 2, "a multiple of 8")
@@ -80,13 +77,9 @@ class HowTo(ProgramTest):
 
     def test_matmul(self) -> None:
         self.run_example(
-            "MATMUL", r"FERRY_ERR_INVALID: kernel 'matmul': argument 3 has 8 bytes, and the kernel takes 4 there\."
+            "MATMUL", r"FERRY_ERR_INVALID: kernel 'matmul': argument 3, 'n', is a uint32_t .* passes the float \d+\."
         )
 
 
 if __name__ == "__main__":
-    listing = run("FERRY", "info")
-    if listing.returncode == 1 and "no device" in listing.stdout:
-        print(listing.stderr)
-        sys.exit(SKIP)
-    unittest.main()
+    main()

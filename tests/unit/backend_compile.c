@@ -26,15 +26,25 @@ TEST(opens_a_device_unless_the_plugin_has_a_typical_one)
     assert_int_equal(devices_made_to_compile(), 1);
 }
 
-static void describe_typical(ferry_device_info *info, ferry_plugin_traits *traits)
+static const char *describe_target(size_t index, ferry_device_info *info,
+                                   ferry_plugin_traits *traits)
 {
     info->lanes = 48;
     traits->lanes_exchange = true;
+    return index == 0 ? "fake/48" : NULL;
+}
+
+static bool suits_nothing(ferry_plugin_device *device, const char *target)
+{
+    (void)device;
+    (void)target;
+    return false;
 }
 
 TEST(typical_device_sets_the_macros)
 {
-    fake.table.describe_typical = describe_typical;
+    fake.table.target_describe = describe_target;
+    fake.table.target_suits = suits_nothing;
     assert_int_equal(devices_made_to_compile(), 0);
     ferry_kernel_list *list = NULL;
     ferry_program_desc desc = {.code = "#if FERRY_LANES == 48\ndoubtful\n#endif"};

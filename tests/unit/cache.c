@@ -186,7 +186,7 @@ TEST(foreign_entry_is_built_again)
     const char *path = cache_files("*.ferry").first, *aside = text_of("%s.aside", path);
     flip_byte(path, 8);
     assert_true(compiles(plain));
-    assert_mentions(captured_log(), path, "another format version");
+    assert_mentions(captured_log(), path, "has format version");
 
     assert_int_equal(rename(path, aside), 0);
     assert_true(compiles(SOURCE("other")));

@@ -98,9 +98,13 @@ TEST(warm_staging_calls_neither_allocate_nor_wait)
     for (size_t round = 0; round < 3; round++) {
         memcpy(created, fake.created, sizeof created);
         assert_ok(ferry_reduce(
-            queue, &(ferry_reduce_desc){.dst = dst, .src = src, .count = COUNT, .type = FERRY_U8}));
+            queue,
+            &(ferry_reduce_desc){
+                .dst = dst, .src = src, .count = COUNT, .type = FERRY_U8, .dst_type = FERRY_U8}));
         assert_ok(ferry_scan(
-            queue, &(ferry_scan_desc){.dst = dst, .src = src, .count = COUNT, .type = FERRY_U8}));
+            queue,
+            &(ferry_scan_desc){
+                .dst = dst, .src = src, .count = COUNT, .type = FERRY_U8, .dst_type = FERRY_U8}));
         assert_ok(ferry_histogram(queue, &(ferry_histogram_desc){.dst = dst,
                                                                  .src = src,
                                                                  .count = COUNT / 4,

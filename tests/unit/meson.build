@@ -1,6 +1,6 @@
 # Each topic is TOPIC.c.
 unit_topics = ['cache', 'config', 'device_loss', 'lifetimes', 'loader', 'planner', 'preprocessor', 'refusals', 'selectors', 'variants']
-unit_topics += ['addresses', 'backend_compile', 'checked', 'log', 'sequences', 'trace']
+unit_topics += ['addresses', 'backend_compile', 'checked', 'handles', 'log', 'sequences', 'trace']
 
 listed_variants = custom_target(
   output: 'listed_variants.c',

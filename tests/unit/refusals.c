@@ -52,7 +52,7 @@ TEST(reserved_fields)
     ferry_device *device = open_device("fake");
     ferry_program_desc program = {.code = "any", .reserved[0] = 1};
     assert_invalid(ferry_program_create(device, &program, &(ferry_program *){NULL}), "reserved");
-    assert_invalid(ferry_buffer_create(device, &(ferry_buffer_desc){.reserved[3] = 1},
+    assert_invalid(ferry_buffer_create(device, &(ferry_buffer_desc){.reserved[2] = 1},
                                        &(ferry_buffer *){NULL}),
                    "reserved");
     assert_invalid(

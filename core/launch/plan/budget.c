@@ -37,7 +37,8 @@ static ferry_status plan_budget(const ferry_kernel *kernel, const ferry_launch_d
                                 ferry_launch_plan *out)
 {
     ferry_plugin_launch shape = {0};
-    FERRY_TRY(ferry_launch_check_args(kernel, desc));
+    ferry_converted converted[FERRY_MAX_ARGS];
+    FERRY_TRY(ferry_launch_check_args(kernel, desc, converted));
     ferry_status status = ferry_launch_shape(kernel, desc, &shape);
     if (status != FERRY_OK && status != FERRY_ERR_LIMIT)
         return status;
@@ -74,7 +75,7 @@ ferry_status ferry_plan_launch(const ferry_kernel *kernel, const ferry_launch_de
                                ferry_launch_plan *out)
 {
     FERRY_REQUIRE_RESULT(out);
-    FERRY_REQUIRE(kernel);
+    FERRY_RESOLVE(KERNEL, kernel);
     FERRY_REQUIRE_DESC(desc);
     ferry_device *device = kernel->program->device;
     FERRY_TRY(ferry_device_check(device));

@@ -93,7 +93,7 @@ static bool matches(const known_model *row, const ferry_device_info *info)
 ferry_status ferry_device_model(const ferry_device *device, ferry_model *out)
 {
     FERRY_REQUIRE_RESULT(out);
-    FERRY_REQUIRE(device);
+    FERRY_RESOLVE(DEVICE, device);
     const ferry_device_info *info = device->info;
     out->lanes = info->lanes;
     for (size_t i = 0; i < FERRY_COUNT(known) && !out->banks; i++)

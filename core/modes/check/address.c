@@ -16,7 +16,7 @@ enum { SCANNED_BYTES = 4096 };
 
 /* Heaps, stacks and libraries lie above 2^46. A word whose low half is small is more likely two
  * 32-bit numbers, or one and its padding. */
-static bool looks_like_address(uint64_t word)
+bool ferry_checker_looks_like_address(uint64_t word)
 {
     return word >> 46 != 0 && word >> 48 == 0 && (uint32_t)word >> 16 != 0;
 }
@@ -25,7 +25,7 @@ static bool looks_like_address(uint64_t word)
  * as inside it. */
 static const char *objection_to(const ferry_device *device, uint64_t word)
 {
-    if (!looks_like_address(word))
+    if (!ferry_checker_looks_like_address(word))
         return NULL;
     if (!ferry_table_covers(word - 1, word + 1))
         return ferry_process_can_read(word)

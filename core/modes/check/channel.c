@@ -20,7 +20,7 @@ static ferry_status build_probe(ferry_checker *checker)
     ferry_program_desc desc = {.code = probe_source, .name = "the checked mode's probe"};
     ferry_program *program;
     FERRY_TRY(ferry_program_build(checker->device, &desc, strlen(probe_source), false, &program));
-    ferry_status status = ferry_program_kernel(program, "ferry_locate", &checker->probe);
+    ferry_status status = ferry_program_find(program, "ferry_locate", &checker->probe);
     if (status != FERRY_OK)
         ferry_program_close(program);
     return status;
@@ -88,7 +88,7 @@ static int compare_starts(const void *left, const void *right)
 static ferry_status list_reachable(ferry_checker *checker, const ferry_plugin_launch *request,
                                    ferry_check_range *list, uint32_t *count)
 {
-    for (ferry_block *at = LIST_FIRST(&checker->blocks); at; at = LIST_NEXT(at, among_checked)) {
+    for (ferry_block *at = TAILQ_FIRST(&checker->blocks); at; at = TAILQ_NEXT(at, among_checked)) {
         if (!at->memory.address && !is_argument(at, request))
             continue;
         list[*count].bytes = at->bytes;

@@ -16,8 +16,9 @@ static bool setting_is_among(const char *const *words)
     return *words != NULL;
 }
 
-static const ferry_hooks hooks = {ferry_checker_alloc, ferry_checker_block_born,
-                                  ferry_checker_block_died, ferry_checker_upload,
+static const ferry_hooks hooks = {ferry_checker_alloc,        ferry_checker_block_born,
+                                  ferry_checker_block_died,   ferry_checker_hold_back,
+                                  ferry_checker_release_held, ferry_checker_upload,
                                   ferry_checker_instrument};
 
 ferry_status ferry_checker_open(ferry_device *device)
@@ -36,6 +37,8 @@ ferry_status ferry_checker_open(ferry_device *device)
         return ferry_device_note(device, status);
     }
     checker->device = device;
+    TAILQ_INIT(&checker->blocks);
+    TAILQ_INIT(&checker->held);
     pthread_mutex_init(&checker->lock, NULL);
     ferry_checker_watch(checker);
     device->checker = checker;

@@ -18,8 +18,8 @@ typedef struct ferry_checker {
      * plugin directly. */
     pthread_mutex_t lock;
     ferry_plugin_queue *queue;
-    LIST_HEAD(, ferry_block) blocks; /* the live ones */
-    size_t block_count;
+    TAILQ_HEAD(ferry_blocks, ferry_block) blocks, held; /* live and freed; the newest first */
+    size_t block_count, held_count, held_bytes;
     ferry_plugin_memory report; /* allocated with the first program that needs it */
     uint64_t report_address;    /* as kernels see it; 0 until then */
     ferry_kernel *probe;
@@ -35,6 +35,8 @@ void ferry_checker_close(ferry_device *device);
 ferry_status ferry_checker_alloc(ferry_block *block);
 ferry_status ferry_checker_block_born(ferry_block *block);
 void ferry_checker_block_died(ferry_block *block);
+void ferry_checker_hold_back(ferry_block *block);
+void ferry_checker_release_held(ferry_device *device);
 void ferry_checker_upload(const ferry_device *device, const void *data, size_t bytes);
 bool ferry_checker_instrument(void *device, ferry_outline *outline, FILE *preface);
 ferry_submit ferry_checker_submit;
@@ -61,6 +63,13 @@ ferry_status ferry_checker_explain(const ferry_kernel *kernel, const ferry_plugi
 /* Fails if a guard of any live block has changed, and mends them all (guard.c). */
 ferry_status ferry_checker_verify_guards(ferry_checker *checker, const ferry_kernel *kernel,
                                          const ferry_plugin_launch *request);
+
+/* Fails if freed memory has changed (held.c). */
+ferry_status ferry_checker_verify_held(ferry_checker *checker, const ferry_kernel *kernel,
+                                       const ferry_plugin_launch *request);
+ferry_status ferry_checker_poison(ferry_checker *checker, const ferry_block *block);
+
+bool ferry_checker_looks_like_address(uint64_t word);
 
 /* Warns of an address that the device could not follow in a by-value argument (address.c). */
 void ferry_checker_values(const ferry_kernel *kernel, const ferry_plugin_launch *request);

@@ -20,6 +20,8 @@ static const char *const call_names[] = {
     [FERRY_CALL_UNSTAGE_BULK] = "ferry_unstage_bulk",
     [FERRY_CALL_UNSTAGE_2D] = "ferry_unstage_2d",
     [FERRY_CALL_UNSTAGE_2D_UNSYNCED] = "ferry_unstage_2d_unsynced",
+    [FERRY_CALL_IMAGE_READ] = "a read of an image",
+    [FERRY_CALL_IMAGE_WRITE] = "a write to an image",
 };
 
 static const char *const word_names[FERRY_CALL_WORDS] = {
@@ -105,6 +107,9 @@ static ferry_status explain_rule(const ferry_check_finding *finding)
         return ferry_fail(FERRY_ERR_INVALID,
                           "it is told of %" PRIu64 " items, and the group has %" PRIu64 ".",
                           details[0], details[1]);
+    case FERRY_FOUND_PIXEL_TYPE:
+        return ferry_fail(FERRY_ERR_INVALID,
+                          "the image holds u8, and no value is converted. Use the _u32 form.");
     default: return explain_difference(finding);
     }
 }

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/arith.h"
 #include "base/error.h"
 #include "checker.h"
 #include "program/program.h"
@@ -66,8 +65,7 @@ static ferry_status write_guards(ferry_checker *checker, const ferry_block *bloc
 
 static ferry_status arm(ferry_checker *checker, const ferry_block *block)
 {
-    size_t words = ferry_min(ferry_div_up(block->bytes, 4), block->memory.bytes / 4);
-    FERRY_TRY(ferry_checker_fill(checker, &block->memory, 0, FERRY_CHECK_POISON, words));
+    FERRY_TRY(ferry_checker_poison(checker, block));
     return write_guards(checker, block);
 }
 
@@ -75,7 +73,7 @@ ferry_status ferry_checker_block_born(ferry_block *block)
 {
     ferry_checker *checker = block->device->checker;
     pthread_mutex_lock(&checker->lock);
-    LIST_INSERT_HEAD(&checker->blocks, block, among_checked);
+    TAILQ_INSERT_HEAD(&checker->blocks, block, among_checked);
     checker->block_count++;
     ferry_status status = block->role == FERRY_BLOCK_IMPORT ? FERRY_OK : arm(checker, block);
     pthread_mutex_unlock(&checker->lock);
@@ -86,7 +84,7 @@ void ferry_checker_block_died(ferry_block *block)
 {
     ferry_checker *checker = block->device->checker;
     pthread_mutex_lock(&checker->lock);
-    LIST_REMOVE(block, among_checked);
+    TAILQ_REMOVE(&checker->blocks, block, among_checked);
     checker->block_count--;
     pthread_mutex_unlock(&checker->lock);
 }
@@ -121,7 +119,7 @@ static ferry_status explain_damage(const ferry_block *block, const guards *seen,
 
 static ferry_status read_all_guards(ferry_checker *checker, guards *seen)
 {
-    for (ferry_block *at = LIST_FIRST(&checker->blocks); at; at = LIST_NEXT(at, among_checked)) {
+    for (ferry_block *at = TAILQ_FIRST(&checker->blocks); at; at = TAILQ_NEXT(at, among_checked)) {
         make_guards(at, seen);
         if (at->guarded.bytes)
             FERRY_TRY(move_guards(checker, at, seen, false));
@@ -134,7 +132,7 @@ static ferry_status judge_all_guards(ferry_checker *checker, const guards *seen,
                                      const ferry_kernel *kernel, const ferry_plugin_launch *request)
 {
     ferry_status status = FERRY_OK;
-    for (ferry_block *at = LIST_FIRST(&checker->blocks); at; at = LIST_NEXT(at, among_checked)) {
+    for (ferry_block *at = TAILQ_FIRST(&checker->blocks); at; at = TAILQ_NEXT(at, among_checked)) {
         guards made;
         make_guards(at, &made);
         if (memcmp(seen, &made, sizeof made) != 0) {

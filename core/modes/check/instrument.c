@@ -34,7 +34,8 @@ static void add_prologue(ferry_outline *outline, const ferry_declaration *kernel
 
 static bool has_something_to_check(const ferry_outline *outline)
 {
-    static const char *const starts[] = {"ferry_local_arg", "ferry_stage", "ferry_unstage"};
+    static const char *const starts[] = {"ferry_local_arg", "ferry_stage", "ferry_unstage",
+                                         "ferry_image_"};
     for (size_t at = 0; at < outline->count; at++)
         for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
             if (strncmp(outline->tokens[at].word->text, starts[i], strlen(starts[i])) == 0)

@@ -33,6 +33,8 @@ static ferry_status run_checked(ferry_checker *checker, ferry_plugin_queue *queu
     FERRY_TRY(ferry_device_note(checker->device, run_and_wait(queue, kernel, request)));
     FERRY_TRY(ferry_checker_read_outcome(checker, &outcome));
     ferry_status guards = ferry_checker_verify_guards(checker, kernel, request);
+    if (guards == FERRY_OK)
+        guards = ferry_checker_verify_held(checker, kernel, request);
     if (guards != FERRY_ERR_DEVICE_LOST)
         FERRY_TRY(ferry_checker_explain(kernel, request, &outcome));
     return guards;

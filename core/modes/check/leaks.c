@@ -44,7 +44,7 @@ static void list_leaks(ferry_checker *checker)
     /* Another thread is inside a launch, which may never end. */
     if (pthread_mutex_trylock(&checker->lock) != 0)
         return;
-    for (ferry_block *at = LIST_FIRST(&checker->blocks); at; at = LIST_NEXT(at, among_checked)) {
+    for (ferry_block *at = TAILQ_FIRST(&checker->blocks); at; at = TAILQ_NEXT(at, among_checked)) {
         explained += at->role != FERRY_BLOCK_INTERNAL;
         if (at->role == FERRY_BLOCK_INTERNAL || at->is_freed_late)
             continue;

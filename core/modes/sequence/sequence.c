@@ -10,21 +10,21 @@
 ferry_status ferry_sequence_begin(ferry_device *device, ferry_queue **recorder)
 {
     FERRY_REQUIRE_OUT(recorder);
-    FERRY_REQUIRE(device);
+    FERRY_RESOLVE(DEVICE, device);
     FERRY_TRY(ferry_device_check(device));
     ferry_sequence *sequence = calloc(1, sizeof *sequence);
-    *recorder = sequence ? ferry_queue_new(device) : NULL;
-    if (!*recorder) {
+    ferry_queue *queue = sequence ? ferry_queue_new(device) : NULL;
+    if (!queue) {
         free(sequence);
         return ferry_fail_no_memory();
     }
-    sequence->device = ferry_device_retain(device);
+    sequence->device = device;
     sequence->end = &sequence->steps;
     pthread_mutex_init(&sequence->lock, NULL);
-    (*recorder)->recording = sequence;
-    (*recorder)->submit = ferry_sequence_record;
-    (*recorder)->abandon_recording = ferry_sequence_destroy;
-    return FERRY_OK;
+    queue->recording = sequence;
+    queue->submit = ferry_sequence_record;
+    queue->abandon_recording = ferry_sequence_destroy;
+    return ferry_queue_hand_out(queue, recorder);
 }
 
 static ferry_status capture_steps(ferry_sequence *sequence, ferry_plugin_queue *queue)
@@ -76,22 +76,25 @@ ferry_status ferry_sequence_end(ferry_queue *recorder, ferry_sequence **out)
 {
     if (out)
         *out = NULL;
-    FERRY_REQUIRE(recorder);
+    const void *handle = recorder;
+    FERRY_RESOLVE(QUEUE, recorder);
     FERRY_TRY(ferry_process_check());
     ferry_sequence *sequence = recorder->recording;
     if (!sequence)
         return ferry_fail(FERRY_ERR_INVALID, "ferry_sequence_end: the queue does not record. Pass "
                                              "the one from ferry_sequence_begin.");
+    ferry_handle_revoke(FERRY_HANDLE_QUEUE, handle);
     ferry_queue_delete(recorder);
     ferry_status status =
         out ? prepare(sequence) : ferry_fail(FERRY_ERR_INVALID, "ferry_sequence_end: out is NULL.");
+    if (status == FERRY_OK && !(*out = ferry_handle_issue(FERRY_HANDLE_SEQUENCE, sequence)))
+        status = FERRY_ERR_NO_MEMORY;
     if (status != FERRY_OK) {
         ferry_sequence_destroy(sequence);
         return status;
     }
     ferry_log(FERRY_LOG_DEBUG, "recorded %zu commands for %s, to run %s", sequence->step_count,
               sequence->device->info->selector, sequence->graph ? "as a graph" : "one by one");
-    *out = sequence;
     return FERRY_OK;
 }
 
@@ -135,8 +138,8 @@ static ferry_status submit(ferry_queue *queue, ferry_sequence *sequence)
 
 ferry_status ferry_sequence_run(ferry_queue *queue, ferry_sequence *sequence)
 {
-    FERRY_REQUIRE(queue);
-    FERRY_REQUIRE(sequence);
+    FERRY_RESOLVE(QUEUE, queue);
+    FERRY_RESOLVE(SEQUENCE, sequence);
     FERRY_TRY(ferry_queue_check_runs(queue, "a run of another sequence"));
     if (sequence->device != queue->device)
         return ferry_fail(FERRY_ERR_INVALID,
@@ -166,6 +169,7 @@ static void close_retired(ferry_retiree *retiree)
 
 void ferry_sequence_destroy(ferry_sequence *sequence)
 {
+    sequence = ferry_handle_revoke(FERRY_HANDLE_SEQUENCE, sequence);
     if (!sequence || ferry_device_skips_clean_up(sequence->device))
         return;
     ferry_device *device = sequence->device;

@@ -41,7 +41,7 @@ static void keep_launch(ferry_step *step)
             arg->value = memcpy(values, arg->value, arg->bytes);
             values += arg->bytes;
         } else if (arg->kind == FERRY_ARG_IMAGE) {
-            ferry_image *image = (ferry_image *)(uintptr_t)step->command.launch.given[i].data;
+            ferry_image *image = ferry_image_of(&step->command.launch.given[i]);
             image->holders++;
             step->images[step->image_count++] = image;
         }

@@ -224,8 +224,9 @@ static ferry_status set_first_anchor(ferry_device *device, ferry_trace *trace)
 ferry_status ferry_trace_open(ferry_device *device)
 {
     static atomic_int devices;
-    const char *path = secure_getenv("FERRY_TRACE");
-    if (!path || !*path)
+    const char *path;
+    FERRY_TRY(ferry_text_path_variable("FERRY_TRACE", &path));
+    if (!path)
         return FERRY_OK;
     FERRY_TRY(ferry_trace_file_open(path));
     ferry_trace *trace = device->trace = calloc(1, sizeof *trace);

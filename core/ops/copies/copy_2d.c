@@ -80,12 +80,13 @@ ferry_status ferry_copy_rows(ferry_queue *queue, ferry_range dst, const ferry_ro
     if (to == queue && from == queue)
         return ferry_move_rows(queue, dst, dst_rows->pitch, src, src_rows->pitch, src_rows);
     FERRY_TRY(ferry_queue_finish(queue));
+    FERRY_TRY(ferry_copy_await_owners(queue, dst, src));
     return copy_through_host(to, dst, dst_rows, from, src, src_rows);
 }
 
 ferry_status ferry_copy_2d(ferry_queue *queue, const ferry_copy_2d_desc *desc)
 {
-    FERRY_REQUIRE(queue);
+    FERRY_RESOLVE(QUEUE, queue);
     FERRY_REQUIRE_DESC(desc);
     FERRY_TRY(ferry_device_check(queue->device));
     ferry_rows dst, src;

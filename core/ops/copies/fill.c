@@ -82,7 +82,7 @@ ferry_status ferry_fill_range(ferry_queue *queue, ferry_range dst, const void *p
 ferry_status ferry_fill(ferry_queue *queue, void *dst, const void *pattern, size_t pattern_bytes,
                         size_t count)
 {
-    FERRY_REQUIRE(queue);
+    FERRY_RESOLVE(QUEUE, queue);
     FERRY_TRY(ferry_device_check(queue->device));
     if (count == 0)
         return FERRY_OK;

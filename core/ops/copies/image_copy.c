@@ -110,8 +110,8 @@ static ferry_status run(transfer *t, const char *call, const char *what, const v
 ferry_status ferry_image_write(ferry_queue *queue, ferry_image *image, const void *src,
                                const ferry_image_region *region)
 {
-    FERRY_REQUIRE(queue);
-    FERRY_REQUIRE(image);
+    FERRY_RESOLVE(QUEUE, queue);
+    FERRY_RESOLVE(IMAGE, image);
     transfer t = {.queue = queue, .image = image, .to_image = true};
     return run(&t, __func__, "ferry_image_write: src", src, region);
 }
@@ -119,8 +119,8 @@ ferry_status ferry_image_write(ferry_queue *queue, ferry_image *image, const voi
 ferry_status ferry_image_read(ferry_queue *queue, void *dst, ferry_image *image,
                               const ferry_image_region *region)
 {
-    FERRY_REQUIRE(queue);
-    FERRY_REQUIRE(image);
+    FERRY_RESOLVE(QUEUE, queue);
+    FERRY_RESOLVE(IMAGE, image);
     transfer t = {.queue = queue, .image = image};
     return run(&t, __func__, "ferry_image_read: dst", dst, region);
 }

@@ -45,7 +45,7 @@ static ferry_status run(ferry_queue *queue, const ferry_histogram_desc *desc, fe
 
 ferry_status ferry_histogram(ferry_queue *queue, const ferry_histogram_desc *desc)
 {
-    FERRY_REQUIRE(queue);
+    FERRY_RESOLVE(QUEUE, queue);
     FERRY_REQUIRE_DESC(desc);
     FERRY_TRY(ferry_device_check(queue->device));
     FERRY_TRY(ferry_require_type(queue, "ferry_histogram", desc->type));

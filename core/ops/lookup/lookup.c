@@ -8,7 +8,7 @@ static size_t reachable_entries(ferry_type type, size_t entries)
 
 ferry_status ferry_lookup(ferry_queue *queue, const ferry_lookup_desc *desc)
 {
-    FERRY_REQUIRE(queue);
+    FERRY_RESOLVE(QUEUE, queue);
     FERRY_REQUIRE_DESC(desc);
     FERRY_TRY(ferry_device_check(queue->device));
     if (ferry_type_kind(desc->type) == FERRY_KIND_FLOAT)

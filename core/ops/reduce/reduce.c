@@ -5,8 +5,13 @@ static ferry_status check_choices(const ferry_queue *queue, const char *call,
 {
     static const char *const kinds[] = {"unsigned", "signed", "float"};
     FERRY_TRY(ferry_device_check(queue->device));
-    request->dst_type = request->dst_type ? request->dst_type : request->type;
     FERRY_TRY(ferry_require_type(queue, call, request->type));
+    if (!request->dst_type && request->op == FERRY_OP_SUM && ferry_type_bytes(request->type) < 4)
+        return ferry_fail(FERRY_ERR_INVALID,
+                          "%s: a sum of %s soon outgrows its type, so name a dst_type: a wider "
+                          "one, or %s itself if that is meant.",
+                          call, ferry_type_name(request->type), ferry_type_name(request->type));
+    request->dst_type = request->dst_type ? request->dst_type : request->type;
     FERRY_TRY(ferry_require_type(queue, call, request->dst_type));
     if (ferry_type_kind(request->dst_type) != ferry_type_kind(request->type) ||
         ferry_type_bytes(request->dst_type) < ferry_type_bytes(request->type))
@@ -52,7 +57,7 @@ ferry_status ferry_fold_variant(ferry_queue *queue, const char *kernel,
 
 ferry_status ferry_reduce(ferry_queue *queue, const ferry_reduce_desc *desc)
 {
-    FERRY_REQUIRE(queue);
+    FERRY_RESOLVE(QUEUE, queue);
     FERRY_REQUIRE_DESC(desc);
     ferry_fold_request request = {
         .count = desc->count, .type = desc->type, .dst_type = desc->dst_type, .op = desc->op};

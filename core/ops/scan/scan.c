@@ -2,7 +2,7 @@
 
 ferry_status ferry_scan(ferry_queue *queue, const ferry_scan_desc *desc)
 {
-    FERRY_REQUIRE(queue);
+    FERRY_RESOLVE(QUEUE, queue);
     FERRY_REQUIRE_DESC(desc);
     ferry_fold_request request = {.count = desc->count,
                                   .type = desc->type,

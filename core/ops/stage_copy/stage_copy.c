@@ -88,7 +88,7 @@ static ferry_status run(ferry_queue *queue, const ferry_stage_copy_desc *desc, f
 
 ferry_status ferry_stage_copy(ferry_queue *queue, const ferry_stage_copy_desc *desc)
 {
-    FERRY_REQUIRE(queue);
+    FERRY_RESOLVE(QUEUE, queue);
     FERRY_REQUIRE_DESC(desc);
     FERRY_TRY(ferry_device_check(queue->device));
     FERRY_TRY(check_method(queue->device->info, desc->method));

@@ -19,7 +19,7 @@ static ferry_status check_choices(const ferry_queue *queue, const ferry_stencil_
 
 ferry_status ferry_stencil(ferry_queue *queue, const ferry_stencil_desc *desc)
 {
-    FERRY_REQUIRE(queue);
+    FERRY_RESOLVE(QUEUE, queue);
     FERRY_REQUIRE_DESC(desc);
     FERRY_TRY(ferry_device_check(queue->device));
     FERRY_TRY(check_choices(queue, desc));

@@ -22,7 +22,7 @@ static ferry_status span_batch(ferry_array *side, size_t count, size_t *stride)
 ferry_status ferry_transpose_batched(ferry_queue *queue, const ferry_transpose_desc *desc,
                                      const ferry_batch_desc *batch)
 {
-    FERRY_REQUIRE(queue);
+    FERRY_RESOLVE(QUEUE, queue);
     FERRY_REQUIRE_DESC(desc);
     FERRY_REQUIRE_DESC(batch);
     FERRY_TRY(ferry_device_check(queue->device));
@@ -58,7 +58,7 @@ ferry_status ferry_transpose_batched(ferry_queue *queue, const ferry_transpose_d
 
 ferry_status ferry_transpose(ferry_queue *queue, const ferry_transpose_desc *desc)
 {
-    FERRY_REQUIRE(queue);
+    FERRY_RESOLVE(QUEUE, queue);
     FERRY_REQUIRE_DESC(desc);
     return ferry_transpose_batched(queue, desc, &(ferry_batch_desc){.count = 1});
 }

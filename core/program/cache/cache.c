@@ -7,6 +7,7 @@
 #include "base/arith.h"
 #include "base/error.h"
 #include "base/log.h"
+#include "base/text.h"
 #include "folder.h"
 #include "key.h"
 
@@ -36,10 +37,12 @@ ferry_status ferry_cache_locate(ferry_device *device, const ferry_plugin_source 
     FERRY_TRY(read_limit(&place->limit_bytes));
     if (place->limit_bytes == 0)
         return FERRY_OK;
+    const char *folder;
+    FERRY_TRY(ferry_text_path_variable("FERRY_CACHE_DIR", &folder));
     ferry_attempt attempt;
     ferry_attempt_begin(&attempt);
     if (ferry_cache_key_make(device, source, &place->key))
-        place->path = ferry_cache_path(&place->key);
+        place->path = ferry_cache_path(folder, &place->key);
     ferry_attempt_end(&attempt, FERRY_OK);
     return FERRY_OK;
 }
@@ -52,12 +55,13 @@ bool ferry_cache_read(const ferry_cache_place *place, ferry_binary *binary)
         return false;
     ferry_attempt attempt;
     ferry_attempt_begin(&attempt);
-    const char *fault = ferry_cache_entry_read(bytes, size, &place->key, binary);
+    bool is_read = ferry_cache_entry_read(bytes, size, &place->key, binary) == FERRY_OK;
+    if (!is_read)
+        ferry_log(FERRY_LOG_WARNING, "ignoring the cache entry %s: %s", place->path,
+                  ferry_last_error());
     ferry_attempt_end(&attempt, FERRY_OK);
     free(bytes);
-    if (fault)
-        ferry_log(FERRY_LOG_WARNING, "ignoring the cache entry %s: %s", place->path, fault);
-    return !fault;
+    return is_read;
 }
 
 void ferry_cache_write(const ferry_cache_place *place, const ferry_binary *binary)

@@ -11,7 +11,7 @@ typedef struct ferry_cache_place {
     size_t limit_bytes;
 } ferry_cache_place;
 
-/* Fails only for a malformed FERRY_CACHE_MAX_MB. The caller frees the place's path. */
+/* Fails only for a malformed variable. The caller frees the place's path. */
 ferry_status ferry_cache_locate(ferry_device *device, const ferry_plugin_source *source,
                                 ferry_cache_place *place);
 

@@ -5,17 +5,14 @@
 #include "backend/binary.h"
 
 typedef struct ferry_cache_key {
-    unsigned char bytes[16];
+    uint64_t low, high;
 } ferry_cache_key;
 
 /* The entry, for the caller to free, or NULL for lack of memory. */
 void *ferry_cache_entry_write(const ferry_cache_key *key, const ferry_binary *binary, size_t *size);
 
-/* Takes any bytes. Returns NULL and fills an empty `binary`, or says what is wrong with them. */
-const char *ferry_cache_entry_read(const void *bytes, size_t size, const ferry_cache_key *key,
-                                   ferry_binary *binary);
-
-/* Sets the checksum, if the bytes are long enough to have one. */
-void ferry_cache_entry_seal(void *bytes, size_t size);
+/* Takes any bytes, and fills an empty `binary`. */
+ferry_status ferry_cache_entry_read(const void *bytes, size_t size, const ferry_cache_key *key,
+                                    ferry_binary *binary);
 
 #endif

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,18 +21,17 @@
 
 enum { KEY_DIGITS = 2 * sizeof(ferry_cache_key), NAME_CAPACITY = 64, ABANDONED_SECONDS = 600 };
 
-char *ferry_cache_path(const ferry_cache_key *key)
+char *ferry_cache_path(const char *folder, const ferry_cache_key *key)
 {
-    const char *folder = secure_getenv("FERRY_CACHE_DIR"), *below = "";
-    if (!folder || !*folder) {
+    const char *below = "";
+    if (!folder) {
         const char *xdg = ferry_absolute_folder("XDG_CACHE_HOME");
         folder = xdg ? xdg : ferry_absolute_folder("HOME");
         below = xdg ? "/ferry" : "/.cache/ferry";
     }
-    char digits[KEY_DIGITS + 1], *path;
-    for (size_t i = 0; i < sizeof key->bytes; i++)
-        snprintf(digits + 2 * i, 3, "%02x", key->bytes[i]);
-    if (!folder || asprintf(&path, "%s%s/%s" ENTRY_SUFFIX, folder, below, digits) < 0)
+    char *path;
+    if (!folder || asprintf(&path, "%s%s/%016" PRIx64 "%016" PRIx64 ENTRY_SUFFIX, folder, below,
+                            key->high, key->low) < 0)
         return NULL;
     return path;
 }

@@ -5,8 +5,9 @@
 
 #include "entry.h"
 
-/* The path of the key's entry, for the caller to free. NULL when there is no cache folder. */
-char *ferry_cache_path(const ferry_cache_key *key);
+/* The path of the key's entry, for the caller to free. NULL for `folder` is the default one, and
+ * the result is NULL if there is none. */
+char *ferry_cache_path(const char *folder, const ferry_cache_key *key);
 
 /* The bytes of a file that this user or root wrote, for the caller to free; else NULL. */
 void *ferry_cache_file_read(const char *path, size_t *size);

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <xxhash.h>
 
+#include "base/embedded.h"
 #include "device/device.h"
 
 /* Each part is hashed alone and then folded in, so that no text can pass for its neighbour's. */
@@ -49,10 +50,22 @@ static void add_device(XXH128_hash_t *digest, const ferry_device_info *info)
     add_bytes(digest, abilities, sizeof abilities);
 }
 
+static void add_headers(XXH128_hash_t *digest, const ferry_header *headers)
+{
+    for (; headers && headers->name; headers++)
+        add_text(digest, headers->text);
+}
+
 static void add_source(XXH128_hash_t *digest, const ferry_plugin_source *source)
 {
     add_number(digest, source->format);
     add_number(digest, source->wants_kernels);
+    add_number(digest, source->fast_math);
+    add_number(digest, source->option_count);
+    for (size_t i = 0; i < source->option_count; i++)
+        add_text(digest, source->options[i]);
+    add_headers(digest, ferry_device_headers);
+    add_headers(digest, source->headers);
     add_text(digest, source->text);
 }
 
@@ -71,6 +84,6 @@ bool ferry_cache_key_make(ferry_device *device, const ferry_plugin_source *sourc
     add_plugin_file(&digest, plugin);
     add_device(&digest, device->info);
     add_source(&digest, source);
-    memcpy(key->bytes, &digest, sizeof key->bytes);
+    *key = (ferry_cache_key){digest.low64, digest.high64};
     return true;
 }

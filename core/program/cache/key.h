@@ -4,7 +4,7 @@
 
 #include "entry.h"
 
-/* False when the plugin cannot name its compiler. */
+/* Portable source is given without its layer. False when the plugin cannot name its compiler. */
 bool ferry_cache_key_make(ferry_device *device, const ferry_plugin_source *source,
                           ferry_cache_key *key);
 

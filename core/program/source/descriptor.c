@@ -8,8 +8,8 @@ static const char identifier[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRST
 
 const char *ferry_format_name(ferry_format format)
 {
-    static const char *const names[] = {"portable source", "OpenCL C", "CUDA C", "PTX",
-                                        "cubin",           "SPIR-V"};
+    static const char *const names[] = {"portable source", "OpenCL C", "CUDA C",  "PTX",
+                                        "cubin",           "SPIR-V",   "a bundle"};
     return (size_t)format < FERRY_COUNT(names) ? names[format] : NULL;
 }
 
@@ -17,7 +17,9 @@ const char *ferry_program_desc_name(const ferry_program_desc *desc)
 {
     if (desc->name && *desc->name)
         return desc->name;
-    return desc->path ? desc->path : "source";
+    if (desc->path)
+        return desc->path;
+    return desc->format == FERRY_FORMAT_BUNDLE ? "the bundle" : "source";
 }
 
 /* Counts a text against the limit without reading far past it. */
@@ -32,12 +34,8 @@ static ferry_status charge(const char *text, size_t *total)
     return FERRY_OK;
 }
 
-static ferry_status check_list(const char *what, const void *list, size_t count, size_t limit,
-                               ferry_format format)
+static ferry_status check_list(const char *what, const void *list, size_t count, size_t limit)
 {
-    if (count > 0 && !ferry_format_is_source(format))
-        return ferry_fail(FERRY_ERR_INVALID, "%s is already compiled, and takes no %s.",
-                          ferry_format_name(format), what);
     if (count > limit)
         return ferry_fail(FERRY_ERR_LIMIT, "the program has %zu %s, and the limit is %zu.", count,
                           what, limit);
@@ -64,6 +62,41 @@ static ferry_status check_define(const char *define, size_t index)
         return ferry_fail(
             FERRY_ERR_INVALID,
             "defines[%zu] has a line break or a final backslash. A define is one line.", index);
+    return FERRY_OK;
+}
+
+static ferry_status check_option(const char *option, size_t index)
+{
+    if (!option || !*option)
+        return ferry_fail(FERRY_ERR_INVALID, "options[%zu] is NULL or empty.", index);
+    if (strnlen(option, FERRY_MAX_OPTION_BYTES + 1) > FERRY_MAX_OPTION_BYTES)
+        return ferry_fail(FERRY_ERR_LIMIT, "options[%zu] is over the limit of %d bytes.", index,
+                          FERRY_MAX_OPTION_BYTES);
+    for (const char *at = option; *at; at++)
+        if ((unsigned char)*at <= ' ' || strchr("\"'\\", *at))
+            return ferry_fail(
+                FERRY_ERR_INVALID,
+                "options[%zu], '%.80s', has a space, a quote or a backslash, which compilers "
+                "read differently. Give each word as an option, and macros as defines.",
+                index, option);
+    return FERRY_OK;
+}
+
+static ferry_status check_suits_format(const ferry_program_desc *desc)
+{
+    const char *format = ferry_format_name(desc->format);
+    if (!ferry_format_is_source(desc->format) &&
+        (desc->define_count || desc->header_count || desc->fast_math))
+        return ferry_fail(FERRY_ERR_INVALID, "%s is already compiled, and takes no %s.", format,
+                          desc->fast_math      ? "fast_math"
+                          : desc->define_count ? "defines"
+                                               : "headers");
+    if (desc->option_count && desc->format != FERRY_FORMAT_OPENCL_C &&
+        desc->format != FERRY_FORMAT_CUDA_C && desc->format != FERRY_FORMAT_SPIRV)
+        return ferry_fail(
+            FERRY_ERR_INVALID,
+            "%s takes no options. They are for the compilers of OpenCL C, CUDA C and SPIR-V.",
+            format);
     return FERRY_OK;
 }
 
@@ -143,10 +176,14 @@ ferry_status ferry_program_desc_check(const ferry_program_desc *desc, size_t *co
     *code_bytes = 0;
     if (desc->code)
         FERRY_TRY(measure_code(desc, code_bytes));
-    FERRY_TRY(check_list("defines", (const void *)desc->defines, desc->define_count,
-                         FERRY_MAX_DEFINES, desc->format));
+    FERRY_TRY(check_suits_format(desc));
     FERRY_TRY(
-        check_list("headers", desc->headers, desc->header_count, FERRY_MAX_HEADERS, desc->format));
+        check_list("options", (const void *)desc->options, desc->option_count, FERRY_MAX_OPTIONS));
+    for (size_t i = 0; i < desc->option_count; i++)
+        FERRY_TRY(check_option(desc->options[i], i));
+    FERRY_TRY(
+        check_list("defines", (const void *)desc->defines, desc->define_count, FERRY_MAX_DEFINES));
+    FERRY_TRY(check_list("headers", desc->headers, desc->header_count, FERRY_MAX_HEADERS));
     size_t total = *code_bytes;
     for (size_t i = 0; i < desc->define_count; i++) {
         FERRY_TRY(charge(desc->defines[i], &total));

@@ -147,6 +147,8 @@ static ferry_file *read_file(ferry_unit *unit, const char *path, const char *nam
         unit->status = ferry_read_file(path, FERRY_MAX_SOURCE_BYTES, &bytes, &count);
     if (unit->status == FERRY_OK)
         unit->status = ferry_text_check(path, bytes, count);
+    if (unit->paths)
+        fwrite(path, strlen(path) + 1, 1, unit->paths);
     unit->source_bytes += count;
     if (unit->status == FERRY_OK && unit->source_bytes > FERRY_MAX_SOURCE_BYTES)
         unit->status =

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "parameters.h"
 #include "preprocess.h"
 
 static void pair_brackets(ferry_outline *outline)
@@ -84,6 +85,7 @@ static size_t read_tagged(ferry_outline *outline, size_t at, ferry_type_facts *t
     ferry_meaning *record =
         meaning_in(outline->unit, tag ? &outline->tokens[tag].word->tag_meaning : &unnamed);
     type->record = record;
+    type->number = ferry_token_is(outline->tokens[at], "enum") ? FERRY_NUMBER_INTEGER + 4 : 0;
     if (!ferry_token_is(outline->tokens[body], "{"))
         return body;
     size_t end = outline->partners[body];
@@ -116,12 +118,15 @@ static void read_type_name(ferry_token name, ferry_type_facts *type)
     uint32_t flags = type->flags;
     if (name.word->meaning)
         *type = name.word->meaning->type;
-    type->flags |= flags | (ferry_token_has_role(name, FERRY_ROLE_VECTOR) ? FERRY_IS_VECTOR : 0) |
-                   (ferry_token_is(name, "ferry_local_arg") ? FERRY_IS_LOCAL_ARG : 0);
+    else
+        *type = ferry_library_type(name.word->text);
+    type->flags |= flags | (ferry_token_has_role(name, FERRY_ROLE_VECTOR) ? FERRY_IS_VECTOR : 0);
 }
 
 static void read_keyword(ferry_token word, size_t at, ferry_declaration *made)
 {
+    if (ferry_token_has_role(word, FERRY_ROLE_TYPE))
+        made->type.number = ferry_number_with(made->type.number, word.word->text);
     made->is_typedef |= ferry_token_is(word, "typedef");
     made->is_kernel |= ferry_token_is(word, "FERRY_KERNEL");
     made->is_table |= ferry_token_is(word, "FERRY_CONSTANT");

@@ -14,11 +14,14 @@ enum {
     FERRY_IS_ARRAY = 1 << 5,
     FERRY_HOLDS_BOOL = 1 << 6,
     FERRY_HOLDS_POINTER = 1 << 7,
+    FERRY_IS_IMAGE_IN = 1 << 8,
+    FERRY_IS_IMAGE_OUT = 1 << 9,
 };
 
 /* What the rules need to know of a type. */
 typedef struct ferry_type_facts {
     uint32_t flags, pointers;
+    uint32_t number;                    /* as in ferry_param_detail */
     const struct ferry_meaning *record; /* of a struct, which may be defined later */
 } ferry_type_facts;
 

@@ -8,6 +8,7 @@
 #include "base/print.h"
 #include "diagnostics.h"
 #include "flat.h"
+#include "parameters.h"
 #include "rules.h"
 #include "splice.h"
 
@@ -39,37 +40,36 @@ static void describe_target(const ferry_source_options *options, char *text, siz
 }
 
 /* It is the same for all of a backend's programs, and takes longer than most of them. */
-static void write_layer(ferry_unit *unit, ferry_backend *backend, FILE *out)
+static void splice_layer(ferry_unit *unit, ferry_backend *backend)
 {
-    if (!backend->layer) {
-        ferry_writer writer;
-        FILE *layer = ferry_writer_begin(&writer);
-        ferry_file *first = ferry_file_find(unit, unit->main, "ferry/device.h", false);
-        if (layer)
-            ferry_splice(unit, &first, 1, layer);
-        char *text = ferry_writer_end(&writer);
-        if (!text)
-            ferry_unit_fail_no_memory(unit);
-        if (unit->status != FERRY_OK ||
-            !atomic_compare_exchange_strong(&backend->layer, &(char *){NULL}, text))
-            free(text);
-    }
-    if (unit->status == FERRY_OK)
-        fputs(backend->layer, out);
+    if (backend->layer)
+        return;
+    ferry_writer writer;
+    FILE *layer = ferry_writer_begin(&writer);
+    ferry_file *first = ferry_file_find(unit, unit->main, "ferry/device.h", false);
+    if (layer)
+        ferry_splice(unit, &first, 1, layer);
+    char *text = ferry_writer_end(&writer);
+    if (!text)
+        ferry_unit_fail_no_memory(unit);
+    if (unit->status != FERRY_OK ||
+        !atomic_compare_exchange_strong(&backend->layer, &(char *){NULL}, text))
+        free(text);
 }
 
 static void write_outline(ferry_source *source, const ferry_source_options *options,
-                          ferry_outline *outline, FILE *out)
+                          ferry_outline *outline, ferry_writer *writer)
 {
+    FILE *out = writer->out;
     ferry_unit *unit = &source->unit;
-    if (ferry_word_find(unit, FERRY_TOKEN_NAME, "printf", strlen("printf")))
-        ferry_print_expect();
+    if (options->wants_kernels)
+        ferry_parameters_read(outline, &source->declared);
     fputs("#define FERRY_DEVICE_CODE 1\n", out);
     fputs(options->traits->flushes_denormals ? "#define FERRY_FLUSHES_DENORMALS 1\n" : "", out);
     source->is_cacheable =
         !options->instrument || !options->instrument(options->context, outline, out);
     ferry_rules_respell(outline);
-    write_layer(unit, options->backend, out);
+    source->layer_at = ferry_writer_text(writer) ? writer->bytes : 0;
     ferry_flat_write(outline, out);
     if (options->wants_kernels && unit->status == FERRY_OK)
         ferry_flat_write_limits(outline, out);
@@ -77,7 +77,8 @@ static void write_outline(ferry_source *source, const ferry_source_options *opti
         ferry_flat_write_table_rule(outline, out);
 }
 
-static void write_portable(ferry_source *source, const ferry_source_options *options, FILE *out)
+static void write_portable(ferry_source *source, const ferry_source_options *options,
+                           ferry_writer *writer)
 {
     ferry_unit *unit = &source->unit;
     char target[512];
@@ -89,8 +90,15 @@ static void write_portable(ferry_source *source, const ferry_source_options *opt
     if (unit->status == FERRY_OK)
         ferry_rules_check(&outline);
     if (unit->status == FERRY_OK)
-        write_outline(source, options, &outline, out);
+        write_outline(source, options, &outline, writer);
     ferry_outline_release(&outline);
+}
+
+/* What such an option brings in is not in the cache's key. */
+static bool may_name_a_file(const char *option)
+{
+    return *option != '-' || strncmp(option, "-I", 2) == 0 || strncmp(option, "-i", 2) == 0 ||
+           strstr(option, "include") || strstr(option, "file");
 }
 
 /* Defines are text rather than compiler options, so that no value can become an option. */
@@ -99,8 +107,8 @@ static void write_native(ferry_source *source, FILE *out)
     ferry_unit *unit = &source->unit;
     source->is_cacheable =
         ferry_splice(unit, (ferry_file *[]){ferry_file_of_defines(unit), unit->main}, 2, out);
-    if (ferry_word_find(unit, FERRY_TOKEN_NAME, "printf", strlen("printf")))
-        ferry_print_expect();
+    for (size_t i = 0; i < unit->desc->option_count; i++)
+        source->is_cacheable &= !may_name_a_file(unit->desc->options[i]);
 }
 
 ferry_status ferry_source_prepare(const ferry_program_desc *desc, size_t code_bytes,
@@ -109,7 +117,12 @@ ferry_status ferry_source_prepare(const ferry_program_desc *desc, size_t code_by
     *source = (ferry_source){.view = {.format = desc->format,
                                       .name = ferry_program_desc_name(desc),
                                       .headers = options->backend->table.native_headers,
-                                      .wants_kernels = options->wants_kernels}};
+                                      .wants_kernels = options->wants_kernels,
+                                      .fast_math = desc->fast_math,
+                                      .options = desc->options,
+                                      .option_count = desc->option_count,
+                                      .target = options->target},
+                             .backend = options->backend};
     while (source->view.headers && source->view.headers[source->view.header_count].name)
         source->view.header_count++;
     ferry_unit *unit = &source->unit;
@@ -119,19 +132,57 @@ ferry_status ferry_source_prepare(const ferry_program_desc *desc, size_t code_by
     ferry_writer writer;
     FILE *out = ferry_writer_begin(&writer);
     if (out && desc->format == FERRY_FORMAT_PORTABLE)
-        write_portable(source, options, out);
+        write_portable(source, options, &writer);
     else if (out)
         write_native(source, out);
     source->text = ferry_writer_end(&writer);
     if (!source->text)
         ferry_unit_fail_no_memory(unit);
     source->view.text = source->text;
+    source->prints = ferry_word_find(unit, FERRY_TOKEN_NAME, "printf", strlen("printf")) != NULL;
+    if (source->prints)
+        ferry_print_expect();
     return unit->status;
+}
+
+ferry_status ferry_source_add_layer(ferry_source *source)
+{
+    if (source->view.format != FERRY_FORMAT_PORTABLE)
+        return FERRY_OK;
+    splice_layer(&source->unit, source->backend);
+    FERRY_TRY(source->unit.status);
+    char *text;
+    if (asprintf(&text, "%.*s%s%s", (int)source->layer_at, source->text, source->backend->layer,
+                 source->text + source->layer_at) < 0)
+        return ferry_fail_no_memory();
+    free(source->text);
+    source->view.text = source->text = text;
+    return FERRY_OK;
+}
+
+ferry_status ferry_source_flatten(const ferry_program_desc *desc, size_t code_bytes, char **text,
+                                  FILE *paths)
+{
+    ferry_source source = {0};
+    ferry_writer writer;
+    FILE *out = ferry_writer_begin(&writer);
+    ferry_status status = ferry_unit_open(&source.unit, desc, ferry_program_desc_name(desc));
+    if (status == FERRY_OK) {
+        source.unit.paths = paths;
+        ferry_files_open(&source.unit, code_bytes);
+        if (out && source.unit.status == FERRY_OK)
+            write_native(&source, out);
+        status = source.unit.status;
+    }
+    *text = ferry_writer_end(&writer);
+    ferry_source_release(&source);
+    return status == FERRY_OK && !*text ? ferry_fail_no_memory() : status;
 }
 
 void ferry_source_release(ferry_source *source)
 {
     ferry_unit_close(&source->unit);
+    ferry_binary_release(&source->declared);
     free(source->text);
 }
 
@@ -197,5 +248,5 @@ ferry_status ferry_source_interpret(ferry_source *source, ferry_binary *binary)
     binary->log = log;
     if (source->view.format == FERRY_FORMAT_PORTABLE)
         interpret_kernels(binary);
-    return FERRY_OK;
+    return ferry_parameters_apply(&source->declared, binary);
 }

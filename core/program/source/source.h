@@ -10,6 +10,7 @@ typedef struct ferry_source_options {
     ferry_backend *backend;
     const ferry_device_info *info; /* with the traits, what the target has */
     const ferry_plugin_traits *traits;
+    size_t target; /* the plugin's, when there is no device */
     bool wants_kernels;
     bool is_for_any_device; /* also refuse what only some devices would */
     /* Optional. It may change portable source, and write directives that go before the layer. It
@@ -21,8 +22,11 @@ typedef struct ferry_source_options {
 typedef struct ferry_source {
     ferry_plugin_source view;
     ferry_unit unit;
+    ferry_backend *backend;
     char *text;
-    bool is_cacheable;
+    size_t layer_at;       /* where portable source's layer goes */
+    ferry_binary declared; /* its kernels, as parameters.h reads them */
+    bool is_cacheable, prints;
 } ferry_source;
 
 static inline bool ferry_format_is_source(ferry_format format)
@@ -42,6 +46,14 @@ const char *ferry_format_name(ferry_format format);
 ferry_status ferry_source_prepare(const ferry_program_desc *desc, size_t code_bytes,
                                   const ferry_source_options *options, ferry_source *source);
 void ferry_source_release(ferry_source *source);
+
+/* Completes the text for a compiler, which takes longer than finding the result in the cache. */
+ferry_status ferry_source_add_layer(ferry_source *source);
+
+/* The source with its defines and all that it may include, as one text that is not preprocessed,
+ * for the caller to free. `paths` gets those of the files that were read, each with a NUL. */
+ferry_status ferry_source_flatten(const ferry_program_desc *desc, size_t code_bytes, char **text,
+                                  FILE *paths);
 
 /* Puts a compiler's result into the user's terms: the kernels' names and limits, and the log. */
 ferry_status ferry_source_interpret(ferry_source *source, ferry_binary *binary);

@@ -57,6 +57,7 @@ typedef struct ferry_unit {
     ferry_status status;
     size_t source_bytes, expanded_bytes; /* against their limits */
     struct ferry_file *main;
+    FILE *paths; /* optional: gets those of the files that are read, each with a NUL */
     ferry_word *end;
 
     struct ferry_chunk *chunks;

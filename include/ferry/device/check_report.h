@@ -26,6 +26,8 @@ enum {
     FERRY_CALL_UNSTAGE_BULK,
     FERRY_CALL_UNSTAGE_2D,
     FERRY_CALL_UNSTAGE_2D_UNSYNCED,
+    FERRY_CALL_IMAGE_READ,
+    FERRY_CALL_IMAGE_WRITE,
 };
 
 /* A call of any staging primitive, as words. Each side is an address, a row's bytes, the rows and
@@ -51,6 +53,7 @@ enum {
     FERRY_FOUND_ABSENCE,       /* details: the items that called, and those of the group */
     FERRY_FOUND_MISALIGNMENT,
     FERRY_FOUND_GROUP_SIZE, /* details: the items that were promised, and those of the group */
+    FERRY_FOUND_PIXEL_TYPE,
 };
 
 typedef struct ferry_check_finding {

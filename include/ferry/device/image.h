@@ -1,4 +1,5 @@
-/* Images, with FERRY_HAS_IMAGES. A parameter for ferry_arg_image is read or written, not both:
+/* Images, with FERRY_HAS_IMAGES. A parameter for ferry_arg_image is read or written, not both,
+ * and a launch cannot have one image for both kinds:
  *
  *   ferry_image_in, ferry_image_out               a 2D image
  *   ferry_image_array_in, ferry_image_array_out   an array of them
@@ -12,7 +13,8 @@
  *
  * Coordinates are signed. Outside the image a read gives zeros and a write does nothing. Channels
  * that the image lacks read as 0. A u8 image goes with T = u32, and a value over 255 is stored as
- * 255. No value is converted: a T that is not the image's type sees each channel's bits. */
+ * 255. No value is converted: a T that is not the image's type sees each channel's bits, and
+ * the checked mode reports f32 on a u8 image. */
 #ifndef FERRY_DEVICE_IMAGE_H
 #define FERRY_DEVICE_IMAGE_H
 #ifdef FERRY_HAS_IMAGES

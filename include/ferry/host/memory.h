@@ -31,8 +31,8 @@ FERRY_API ferry_status ferry_free(void *address);
 FERRY_API ferry_status ferry_device_trim(ferry_device *device);
 
 /* Asynchronous between Ferry memories of the queue's device, of any kind. Either side may be
- * ordinary memory, or another device's; the call then returns when the copy is done. Work on that
- * other device is not waited for. Overlap is FERRY_ERR_INVALID. */
+ * ordinary memory, or another device's; the call then returns when the copy is done. The work
+ * on all that other device's queues comes first. Overlap is FERRY_ERR_INVALID. */
 FERRY_API ferry_status ferry_copy(ferry_queue *queue, void *dst, const void *src, size_t bytes);
 
 typedef struct ferry_copy_2d_desc {
@@ -58,10 +58,14 @@ typedef struct ferry_buffer_desc {
     size_t bytes;
     const void *init; /* copied in by create; may be NULL */
     void *write_back; /* may be NULL, or the same as init; must stay valid until destroy */
-    uint64_t reserved[4];
+    /* Without `init`, a buffer starts as a copy of `write_back`, so that bytes which no kernel
+     * writes come back as they were. This promises that all are written, and saves that copy. */
+    bool is_overwritten;
+    uint64_t reserved[3];
 } ferry_buffer_desc;
 
-/* Blocks until `init` is copied. If that is Ferry memory, the device's queued work comes first. */
+/* Blocks until the data is copied. If that is Ferry memory, its device's queued work comes first.
+ */
 FERRY_API ferry_status ferry_buffer_create(ferry_device *device, const ferry_buffer_desc *desc,
                                            ferry_buffer **out);
 

@@ -92,7 +92,7 @@ typedef struct ferry_reduce_desc {
     ferry_type type;
     ferry_op op;
     ferry_type dst_type; /* 0: the same as type; else a wider one of its kind (unsigned, signed or
-                            float), e.g. U8 summed as U64 */
+                            float). A sum of a type under 4 bytes must name it */
     uint64_t reserved[4];
 } ferry_reduce_desc;
 
