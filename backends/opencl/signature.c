@@ -213,6 +213,8 @@ ferry_status opencl_report_kernels(ferry_plugin_device *device, const ferry_plug
                 .probe = open_memstream(&probe, &probe_bytes)};
     if (!s.probe)
         return FAIL_NO_MEMORY();
+    if (device->physical->info.has_f64)
+        fputs("\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable", s.probe);
     fputs("\n__kernel void ferry_probe(__global uint *ferry_sizes) {\n", s.probe);
     ferry_status status = read_kernels(&s, program);
     fprintf(s.probe, "ferry_sizes[%zu] = %d;\n}\n", s.unknown_count, PROBE_RAN);

@@ -1,5 +1,5 @@
-#include <ferry/host/launch.h>
 #include <ferry/host/plan.h>
+#include <ferry/host/typed.h>
 #include <string.h>
 
 #include "base/arith.h"
@@ -15,49 +15,48 @@ ferry_arg ferry_arg_buffer(const ferry_buffer *buffer)
 }
 
 /* The usual sizes go through a register, where a copy on the stack would stall the processor. */
-static inline ferry_arg word_arg(const void *value, size_t bytes)
+static inline ferry_arg word_arg(uint32_t number, const void *value, size_t bytes)
 {
     const void *word = NULL;
     memcpy((void *)&word, value, bytes);
-    return (ferry_arg){.kind = FERRY_ARG_VALUE, .bytes = bytes, .data = word};
-}
-
-static inline ferry_arg number_arg(const void *number, uint32_t class)
-{
-    ferry_arg arg = word_arg(number, sizeof(uint64_t));
-    arg.kind = FERRY_ARG_NUMBER;
-    arg.reserved = class + sizeof(uint64_t);
-    return arg;
+    return (ferry_arg){.kind = FERRY_ARG_VALUE, .reserved = number, .bytes = bytes, .data = word};
 }
 
 ferry_arg ferry_arg_int(int64_t number)
 {
-    return number_arg(&number, FERRY_NUMBER_SIGNED);
+    return FERRY_ARG(number);
 }
 
 ferry_arg ferry_arg_uint(uint64_t number)
 {
-    return number_arg(&number, FERRY_NUMBER_UNSIGNED);
+    return FERRY_ARG(number);
 }
 
 ferry_arg ferry_arg_float(double number)
 {
-    return number_arg(&number, FERRY_NUMBER_FLOAT);
+    return FERRY_ARG(number);
 }
 
 /* A NULL value is marked by having no bytes, which no parameter can match. */
-ferry_arg(ferry_arg_value)(const void *value, size_t bytes)
+ferry_arg ferry_arg_typed_value(uint32_t behind, const void *value, size_t bytes)
 {
+    uint32_t number = bytes == FERRY_NUMBER_BYTES(behind) ? behind : 0;
     if (value && bytes == sizeof(uint32_t))
-        return word_arg(value, sizeof(uint32_t));
+        return word_arg(number, value, sizeof(uint32_t));
     if (value && bytes == sizeof(void *))
-        return word_arg(value, sizeof(void *));
-    ferry_arg arg = {.kind = FERRY_ARG_VALUE, .bytes = value ? bytes : 0, .value = {0}};
+        return word_arg(number, value, sizeof(void *));
+    ferry_arg arg = {
+        .kind = FERRY_ARG_VALUE, .reserved = number, .bytes = value ? bytes : 0, .value = {0}};
     if (arg.bytes > sizeof arg.value)
         arg.data = value;
     else if (value)
         memcpy(arg.value, value, bytes);
     return arg;
+}
+
+ferry_arg(ferry_arg_value)(const void *value, size_t bytes)
+{
+    return ferry_arg_value(value, bytes);
 }
 
 ferry_arg ferry_arg_local(size_t bytes)

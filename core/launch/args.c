@@ -68,7 +68,7 @@ __attribute__((cold, format(printf, 2, 3))) static ferry_status refuse(const pai
                       p->index, *name ? ", '" : "", name, *name ? "'," : "", rest);
 }
 
-FERRY_OUT_OF_LINE static ferry_status refuse_mismatch(const pairing *p, const char *advice)
+static ferry_status refuse_mismatch(const pairing *p, const char *advice)
 {
     phrase given = describe(kind_of(p->arg), p->arg->bytes, p->arg->reserved);
     if (p->arg->kind == FERRY_ARG_NUMBER)
@@ -141,7 +141,7 @@ static ferry_status check_matches(const pairing *p, ferry_converted *converted)
 }
 
 /* A kernel's reads of an image do not see its own writes. */
-FERRY_OUT_OF_LINE static ferry_status check_image_apart(const pairing *p, const ferry_arg *args)
+static ferry_status check_image_apart(const pairing *p, const ferry_arg *args)
 {
     const ferry_param_detail *details = p->kernel->info.details;
     for (size_t i = 0; i < p->index; i++)
@@ -188,8 +188,8 @@ static ferry_status check_total_size(const ferry_kernel *kernel, size_t total)
     return FERRY_OK;
 }
 
-ferry_status ferry_launch_check_args(const ferry_kernel *kernel, const ferry_launch_desc *desc,
-                                     ferry_converted *converted)
+FERRY_OUT_OF_LINE static ferry_status
+check_each(const ferry_kernel *kernel, const ferry_launch_desc *desc, ferry_converted *converted)
 {
     if (desc->arg_count > FERRY_MAX_ARGS)
         return ferry_fail(FERRY_ERR_LIMIT,
@@ -217,4 +217,33 @@ ferry_status ferry_launch_check_args(const ferry_kernel *kernel, const ferry_lau
         total = ferry_add_sat(total, passed_bytes(&p));
     }
     return check_total_size(kernel, total);
+}
+
+/* True only if check_each would agree. This is all that most launches need, and much less code. */
+static bool is_plain_match(const ferry_arg *arg, ferry_param param, uint32_t number,
+                           ferry_converted *converted)
+{
+    bool has_its_type = arg->reserved == 0 || arg->reserved == number;
+    converted->bytes = FERRY_NUMBER_BYTES(number);
+    if (param.kind == FERRY_PARAM_PTR)
+        return arg->kind == FERRY_ARG_PTR && has_its_type;
+    if (param.kind != FERRY_PARAM_VALUE || number == 0)
+        return false;
+    if (arg->kind == FERRY_ARG_VALUE)
+        return has_its_type && arg->bytes == converted->bytes;
+    return arg->kind == FERRY_ARG_NUMBER && arg->reserved &&
+           ferry_number_convert(arg, number, &converted->word);
+}
+
+ferry_status ferry_launch_check_args(const ferry_kernel *kernel, const ferry_launch_desc *desc,
+                                     ferry_converted *converted)
+{
+    const ferry_kernel_info *info = &kernel->info;
+    bool is_plain =
+        info->params && desc->args && desc->arg_count == info->param_count &&
+        desc->arg_count * sizeof(uint64_t) <= kernel->program->device->info->max_arg_bytes;
+    for (size_t i = 0; is_plain && i < desc->arg_count; i++)
+        is_plain =
+            is_plain_match(&desc->args[i], info->params[i], info->details[i].number, &converted[i]);
+    return is_plain ? FERRY_OK : check_each(kernel, desc, converted);
 }

@@ -94,6 +94,24 @@ FERRY_OUT_OF_LINE static void pick_dividing_group(const ferry_kernel *kernel,
     }
 }
 
+/* What both of those give for most launches, without their search. */
+static bool pick_usual_group(const ferry_kernel *kernel, const ferry_launch_desc *desc,
+                             size_t group[3])
+{
+    const ferry_device_info *device = kernel->program->device->info;
+    size_t items = desc->items[0];
+    size_t size = items < USUAL_GROUP_ITEMS ? (size_t)1 << ferry_log2(2 * ferry_max(items, 1) - 1)
+                                            : USUAL_GROUP_ITEMS;
+    bool is_usual = desc->dims <= 1 &&
+                    size <= ferry_min(kernel->info.max_group_items, device->max_group_size[0]) &&
+                    items / USUAL_GROUP_ITEMS < device->max_groups[0] &&
+                    !(kernel->runs_exactly && items & (size - 1));
+    for (size_t i = 0; i < desc->arg_count; i++)
+        is_usual &= desc->args[i].kind != FERRY_ARG_LOCAL_PER_ITEM;
+    group[0] = is_usual ? size : 1;
+    return is_usual;
+}
+
 static ferry_status check_group(const ferry_kernel *kernel, const size_t group[3])
 {
     const ferry_device_info *device = kernel->program->device->info;
@@ -158,10 +176,8 @@ ferry_status ferry_launch_shape(const ferry_kernel *kernel, const ferry_launch_d
 #pragma GCC unroll 3
     for (unsigned axis = 0; axis < 3; axis++)
         request->group[axis] = axis < request->dims && given[0] ? given[axis] : 1;
-    if (!given[0] && kernel->runs_exactly)
-        pick_dividing_group(kernel, desc, request->group);
-    else if (!given[0])
-        pick_group(kernel, desc, request->group);
+    if (!given[0] && !pick_usual_group(kernel, desc, request->group))
+        (kernel->runs_exactly ? pick_dividing_group : pick_group)(kernel, desc, request->group);
     FERRY_TRY(check_group(kernel, request->group));
     return count_groups(kernel, desc, request);
 }

@@ -251,11 +251,11 @@ TEST(bad_arguments_are_refused)
     shape one = {1, 1, 1};
     assert_invalid(launch_groups(kernel, 1, one, ARGS(null, image, image)), "argument 2",
                    "passes a 2D image", "is an image array");
-    assert_invalid(launch_groups(kernel, 1, one, ARGS(image, image, image)),
-                   "argument 0 is a 2D image", "takes a pointer");
-    assert_invalid(launch_groups(kernel, 1, one, ARGS(null, null, image)),
-                   "argument 1 is a pointer", "takes a 2D image");
+    assert_invalid(launch_groups(kernel, 1, one, ARGS(image, image, image)), "argument 0",
+                   "is a pointer", "passes a 2D image");
+    assert_invalid(launch_groups(kernel, 1, one, ARGS(null, null, image)), "argument 1",
+                   "is a 2D image", "passes a pointer");
     assert_invalid(launch_groups(kernel, 1, one, ARGS(null, ferry_arg_image(NULL), image)),
-                   "argument 1 is an image that is NULL");
+                   "argument 1", "is an image that is NULL");
     ferry_image_destroy(flat);
 }

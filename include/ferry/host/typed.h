@@ -13,18 +13,41 @@
 
 #include <ferry/host/launch.h>
 
-static inline ferry_arg ferry_arg_as(ferry_arg arg, uint32_t number)
+/* These are inline, since a call for each argument would double a launch's time in the library.
+ * `behind` is the type of number that a pointer points to. */
+static inline ferry_arg ferry_make_ptr(const void *address, uint32_t behind)
 {
-    if (arg.kind == FERRY_ARG_PTR ||
-        (arg.kind == FERRY_ARG_VALUE && arg.bytes == FERRY_NUMBER_BYTES(number)))
-        arg.reserved = number ? number : arg.reserved;
+    ferry_arg arg = {FERRY_ARG_PTR, behind, sizeof address, {address}};
     return arg;
 }
 
-static inline ferry_arg ferry_arg_itself(ferry_arg arg)
-{
-    return arg;
-}
+#define FERRY_DEFINE_MAKER(name, type, class)                               \
+    typedef type ferry_##name##_number;                                     \
+    static inline ferry_arg ferry_make_##name(type number, uint32_t behind) \
+    {                                                                       \
+        ferry_arg arg = ferry_make_ptr(NULL, behind);                       \
+        arg.kind = FERRY_ARG_NUMBER;                                        \
+        arg.reserved = FERRY_NUMBER_##class + sizeof number;                \
+        __builtin_memcpy(arg.value, &number, sizeof number);                \
+        return arg;                                                         \
+    }
+FERRY_DEFINE_MAKER(int, int64_t, SIGNED)
+FERRY_DEFINE_MAKER(uint, uint64_t, UNSIGNED)
+FERRY_DEFINE_MAKER(float, double, FLOAT)
+
+#define FERRY_DEFINE_PASSER(name, type, made)                              \
+    static inline ferry_arg ferry_make_##name(type given, uint32_t behind) \
+    {                                                                      \
+        (void)behind;                                                      \
+        return made;                                                       \
+    }
+FERRY_DEFINE_PASSER(same, ferry_arg, given)
+FERRY_DEFINE_PASSER(buffer, const ferry_buffer *, ferry_arg_buffer(given))
+FERRY_DEFINE_PASSER(image, const ferry_image *, ferry_arg_image(given))
+
+FERRY_BEGIN_DECLS
+FERRY_API ferry_arg ferry_arg_typed_value(uint32_t behind, const void *value, size_t bytes);
+FERRY_END_DECLS
 
 /* Each type of number but the chars and bool, with its class and the function that takes it. */
 #define FERRY_C_NUMBERS(ROW)                \
@@ -70,23 +93,20 @@ inline ferry_arg ferry_arg_of(const ferry_image *image)
     return ferry_arg_image(image);
 }
 
-#define FERRY_OVERLOADS(type, class, maker)                                    \
-    constexpr uint32_t ferry_number_behind(const volatile type *)              \
-    {                                                                          \
-        return FERRY_NUMBER_OF(type, class);                                   \
-    }                                                                          \
-    inline ferry_arg ferry_arg_of(type number)                                 \
-    {                                                                          \
-        return ferry_arg_##maker(static_cast<ferry_##maker##_number>(number)); \
+#define FERRY_OVERLOADS(type, class, maker)                                        \
+    constexpr uint32_t ferry_number_behind(const volatile type *)                  \
+    {                                                                              \
+        return FERRY_NUMBER_OF(type, class);                                       \
+    }                                                                              \
+    inline ferry_arg ferry_arg_of(type number)                                     \
+    {                                                                              \
+        return ferry_make_##maker(static_cast<ferry_##maker##_number>(number), 0); \
     }
-using ferry_int_number = int64_t;
-using ferry_uint_number = uint64_t;
-using ferry_float_number = double;
 FERRY_C_NUMBERS(FERRY_OVERLOADS)
 
 template <class T> ferry_arg ferry_arg_of(const T *address)
 {
-    return ferry_arg_as(ferry_arg_ptr(address), ferry_number_behind(address));
+    return ferry_make_ptr(address, ferry_number_behind(address));
 }
 
 inline ferry_arg ferry_arg_value_of(const void *value, size_t bytes)
@@ -96,7 +116,7 @@ inline ferry_arg ferry_arg_value_of(const void *value, size_t bytes)
 
 template <class T> ferry_arg ferry_arg_value_of(const T *value, size_t bytes)
 {
-    return ferry_arg_as(ferry_arg_value(value, bytes), ferry_number_behind(value));
+    return ferry_arg_typed_value(ferry_number_behind(value), value, bytes);
 }
 
 template <class... T>
@@ -114,28 +134,27 @@ ferry_status ferry_launch_with(ferry_queue *queue, ferry_kernel *kernel, size_t 
 
 #else
 
+/* clang-format off */
 /* NOLINTBEGIN(bugprone-macro-parentheses): these take types. */
 #define FERRY_BEHIND_CASE(type, class, maker) \
-    type * : FERRY_NUMBER_OF(type, class), const type * : FERRY_NUMBER_OF(type, class),
-#define FERRY_MAKER_CASE(type, class, maker) \
-    type:                                    \
-    ferry_arg_##maker,
+    type *: FERRY_NUMBER_OF(type, class), const type *: FERRY_NUMBER_OF(type, class),
+#define FERRY_MAKER_CASE(type, class, maker) type: ferry_make_##maker,
 /* NOLINTEND(bugprone-macro-parentheses) */
 #define FERRY_NUMBER_BEHIND(x) \
-    (uint32_t)(__extension__ _Generic(x, FERRY_C_NUMBERS(FERRY_BEHIND_CASE) default : 0))
+    (uint32_t)(__extension__ _Generic(x, FERRY_C_NUMBERS(FERRY_BEHIND_CASE) default: 0))
 
 /* The compiler picks out the first argument, whose braces may hold commas. */
-#define ferry_arg_value(...)                     \
-    ferry_arg_as((ferry_arg_value)(__VA_ARGS__), \
-                 FERRY_NUMBER_BEHIND(__builtin_choose_expr(1, __VA_ARGS__)))
+#define ferry_arg_value(...) \
+    ferry_arg_typed_value(FERRY_NUMBER_BEHIND(__builtin_choose_expr(1, __VA_ARGS__)), __VA_ARGS__)
 
 /* The condition promotes small integers and bit-fields. */
-#define FERRY_ARG(x) \
-    ferry_arg_as(__extension__ _Generic(0 ? (x) : (x), FERRY_C_NUMBERS(FERRY_MAKER_CASE) \
-        ferry_arg: ferry_arg_itself, \
-        ferry_buffer *: ferry_arg_buffer, const ferry_buffer *: ferry_arg_buffer, \
-        ferry_image *: ferry_arg_image, const ferry_image *: ferry_arg_image, \
-        default: ferry_arg_ptr)(x), FERRY_NUMBER_BEHIND(x))
+#define FERRY_ARG(x)                                                                    \
+    (__extension__ _Generic(0 ? (x) : (x), FERRY_C_NUMBERS(FERRY_MAKER_CASE)            \
+        ferry_arg: ferry_make_same,                                                     \
+        ferry_buffer *: ferry_make_buffer, const ferry_buffer *: ferry_make_buffer,     \
+        ferry_image *: ferry_make_image, const ferry_image *: ferry_make_image,         \
+        default: ferry_make_ptr)(x, FERRY_NUMBER_BEHIND(x)))
+/* clang-format on */
 
 #define FERRY_ARGS(...)                                                                \
     .args = (const ferry_arg[]){FERRY_EACH(FERRY_HOW_MANY(__VA_ARGS__), __VA_ARGS__)}, \
