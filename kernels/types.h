@@ -44,6 +44,15 @@
 #define TO_BITS_f32 ferry_f32_bits
 #define FROM_BITS_f64 ferry_bits_f64
 #define TO_BITS_f64 ferry_f64_bits
+#define FROM_BITS_f16(bits) ferry_unpack_f16((uint32_t)(bits)).x
+#define TO_BITS_f16(value) ferry_to_f16(value).bits
+#define FROM_BITS_bf16(bits) ferry_unpack_bf16((uint32_t)(bits)).x
+#define TO_BITS_bf16(value) ferry_to_bf16(value).bits
+
+/* The same for an element in the C type that stores it, which for a half is its bits. */
+#define IS_HALF(row) (IS_FLOAT(row) && SIZE_OF(row) == 2)
+#define WIDENED(row, stored) (IS_HALF(row) ? FROM_BITS(row, (uint64_t)(stored)) : (WIDE_TYPE_OF(row))(stored))
+#define NARROWED(row, value) (IS_HALF(row) ? (TYPE_OF(row))TO_BITS(row, value) : (TYPE_OF(row))(value))
 
 /* Element `index` of an array of words. */
 #define ELEMENT(row, words, index) FROM_BITS(row, get_bits(words, index, SIZE_OF(row)))

@@ -201,10 +201,13 @@ void level_zero_image_destroy(ferry_plugin_image *image);
 ferry_status level_zero_image_copy(ferry_plugin_queue *queue, ferry_plugin_image *image,
                                    void *pixels, const ferry_image_region *region, bool to_image);
 
+size_t level_zero_lanes(const physical_device *physical);
+
 /* target.c */
 typedef struct target {
     const char *name;
     bool has_f64, has_i64_atomics, has_images;
+    size_t lanes;
 } target;
 
 extern const target level_zero_targets[];

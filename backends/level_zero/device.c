@@ -1,16 +1,15 @@
 /* What a device can do, and its context. */
+#include "../common/lanes.h"
 #include "backend.h"
 
 #include <stdlib.h>
 
-/* The compiler picks a sub-group size for each kernel; the widest is a multiple of them all. */
-static size_t widest_sub_group(const ze_device_compute_properties_t *compute)
+size_t level_zero_lanes(const physical_device *physical)
 {
-    size_t widest = 1;
-    for (uint32_t i = 0; i < compute->numSubGroupSizes && i < ZE_SUBGROUPSIZE_COUNT; i++)
-        if (compute->subGroupSizes[i] > widest)
-            widest = compute->subGroupSizes[i];
-    return widest;
+    size_t sizes[ZE_SUBGROUPSIZE_COUNT] = {0};
+    for (uint32_t i = 0; i < physical->compute.numSubGroupSizes && i < COUNT(sizes); i++)
+        sizes[i] = physical->compute.subGroupSizes[i];
+    return lanes_choose(sizes, COUNT(sizes));
 }
 
 static void describe_launches(const physical_device *physical, ferry_device_info *info)
@@ -25,7 +24,7 @@ static void describe_launches(const physical_device *physical, ferry_device_info
     info->max_groups[1] = compute->maxGroupCountY;
     info->max_groups[2] = compute->maxGroupCountZ;
     info->max_arg_bytes = physical->module.maxArgumentsSize;
-    info->lanes = widest_sub_group(compute);
+    info->lanes = level_zero_lanes(physical);
     /* A sub-slice is what shares local memory and runs a group. */
     info->compute_units =
         (size_t)physical->properties.numSlices * physical->properties.numSubslicesPerSlice;
@@ -60,7 +59,8 @@ ferry_status level_zero_device_describe(size_t index, ferry_device_info *info,
     describe_launches(physical, info);
     describe_memory(physical, info);
     /* The build compiles with 64-bit atomics. A kernel needs doubles only if it works on them. */
-    traits->prebuilt_flavour = info->has_i64_atomics ? "spirv" : NULL;
+    traits->prebuilt_flavour = !info->has_i64_atomics ? NULL : info->lanes == USUAL_INTEL_LANES ? "spirv, 16 lanes" : "spirv";
+    traits->lanes_exchange = info->lanes > 1;
     traits->unit_local_bytes = info->local_bytes;
     traits->local_args_unit = INTEL_LOCAL_ARGS_UNIT;
     traits->args_are_registers = traits->takes_options = true;

@@ -32,7 +32,7 @@ typedef struct physical_device {
     unsigned ptx_arch;    /* 900 for NVIDIA's sm_90; 0 for other vendors */
     unsigned spirv_minor; /* 2 when it takes up to SPIR-V 1.2 */
     unsigned pocl_major;  /* PoCL's version; 0 for other drivers */
-    bool is_mesa;
+    bool is_mesa, has_amd_lanes, has_intel_lanes;
     bool divides_exactly;
     ferry_plugin_traits traits;
     ferry_device_info info;
@@ -98,6 +98,7 @@ struct ferry_plugin_image {
 struct ferry_plugin_program {
     ferry_plugin_device *device;
     cl_program program;
+    bool is_portable;
     ferry_spirv *spirv; /* if it was loaded from that */
 };
 
@@ -112,6 +113,7 @@ struct ferry_plugin_kernel {
     cl_kernel kernel;
     pthread_mutex_t lock; /* arguments are the kernel's state until it is enqueued */
     uint64_t svm_version; /* of the list that it was last given */
+    bool is_one_row; /* see kernels/native/intel.h */
     setting settings[FERRY_MAX_ARGS];
     cl_program program;
     char symbol[];

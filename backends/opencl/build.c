@@ -44,15 +44,19 @@ static void write_options(const physical_device *physical, const ferry_plugin_so
     /* PoCL 7 declares the image functions only under this macro of OpenCL C 3.0. */
     bool needs_images = physical->pocl_major && physical->info.has_images;
     const char *exact = is_portable && physical->divides_exactly ? " " EXACT_DIVISION : "";
-    char ptx[40] = "";
+    char vendor[80] = "";
     if (is_portable && physical->ptx_arch)
-        snprintf(ptx, sizeof ptx, " -DFERRY_PTX_ARCH=%u", physical->ptx_arch);
+        snprintf(vendor, sizeof vendor, " -DFERRY_PTX_ARCH=%u", physical->ptx_arch);
+    if (is_portable && physical->has_amd_lanes)
+        snprintf(vendor, sizeof vendor, " -DFERRY_AMD_LANES=%zu", physical->info.lanes);
+    if (is_portable && physical->has_intel_lanes)
+        snprintf(vendor, sizeof vendor, " -DFERRY_HAS_INTEL_LANES%s", physical->info.is_gpu ? "" : " -DFERRY_GROUP_IS_ONE_ROW");
     snprintf(options, capacity, "%s%s%s%s%s%s%s",
              options_have(source, "cl-std") ? "" : "-cl-std=CL1.2", quiet,
              is_portable && physical->is_mesa ? " -DFERRY_COPIES_BYTES" : "",
              needs_images ? " -D__opencl_c_images=1" : "",
              source->wants_kernels ? " -cl-kernel-arg-info" : " -w",
-             source->fast_math ? " " FAST_MATH : exact, ptx);
+             source->fast_math ? " " FAST_MATH : exact, vendor);
     options_append(options, source->options, source->option_count);
 }
 

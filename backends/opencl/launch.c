@@ -130,11 +130,13 @@ static ferry_status forget_replaced_pointers(ferry_plugin_kernel *kernel,
 
 static ferry_status enqueue(ferry_plugin_queue *queue, const ferry_plugin_launch *launch)
 {
-    const size_t *group = launch->group;
+    bool is_one_row = launch->kernel->is_one_row;
+    const size_t row[] = {launch->group[0] * launch->group[1] * launch->group[2], 1, 1};
+    const size_t *group = is_one_row ? row : launch->group;
     size_t items[3];
     for (size_t axis = 0; axis < 3; axis++)
         items[axis] = launch->groups[axis] * group[axis];
-    cl_int code = clEnqueueNDRangeKernel(queue->queue, launch->kernel->kernel, launch->dims, NULL,
+    cl_int code = clEnqueueNDRangeKernel(queue->queue, launch->kernel->kernel, is_one_row ? 3 : launch->dims, is_one_row ? launch->group : NULL,
                                          items, group, 0, NULL, NULL);
     if (code != CL_OUT_OF_RESOURCES)
         return opencl_check("clEnqueueNDRangeKernel", code);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../common/lanes.h"
 #include "backend.h"
 
 enum { MOST_PLATFORMS = 32, MOST_DEVICES = 64 };
@@ -102,21 +103,28 @@ static void read_nvidia(physical_device *device)
 static void read_intel(physical_device *device)
 {
     cl_device_id id = device->id;
-    size_t sizes[16] = {0}, units = number(id, CL_DEVICE_NUM_SLICES_INTEL) *
+    size_t units = number(id, CL_DEVICE_NUM_SLICES_INTEL) *
                                     number(id, CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL);
     device->info.compute_units = units ? units : device->info.compute_units;
-    clGetDeviceInfo(id, CL_DEVICE_SUB_GROUP_SIZES_INTEL, sizeof sizes, sizes, NULL);
-    for (size_t i = 0; i < COUNT(sizes) && sizes[i]; i++)
-        device->info.lanes = sizes[i];
     device->traits.unit_local_bytes = device->info.local_bytes;
     device->traits.local_args_unit = INTEL_LOCAL_ARGS_UNIT;
     device->traits.args_are_registers = true;
+}
+
+static void read_intel_lanes(physical_device *device)
+{
+    size_t sizes[16] = {0};
+    clGetDeviceInfo(device->id, CL_DEVICE_SUB_GROUP_SIZES_INTEL, sizeof sizes, sizes, NULL);
+    device->info.lanes = lanes_choose(sizes, COUNT(sizes));
+    device->traits.lanes_exchange = device->has_intel_lanes = device->info.lanes > 1;
 }
 
 /* A dispatch packet has 32 bits for the items on each axis. */
 static void read_amd(physical_device *device)
 {
     device->info.lanes = number(device->id, CL_DEVICE_WAVEFRONT_WIDTH_AMD);
+    /* ROCm names its compiler so; the older one lacks the built-in functions. */
+    device->traits.lanes_exchange = device->has_amd_lanes = strstr(device->driver, "LC)") != NULL && device->info.lanes > 1;
     for (size_t axis = 0; axis < 3; axis++)
         device->info.max_items[axis] = UINT32_MAX;
     device->traits.args_are_registers = true;
@@ -145,12 +153,13 @@ static void read_capabilities(physical_device *device, unsigned version, const c
         read_spirv_versions(device);
     device->traits.takes_options = true;
     device->traits.flushes_denormals = !(number(id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_DENORM);
-    if (info->is_gpu && version >= 30)
-        info->lanes = number(id, CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
     if (strstr(extensions, "cl_nv_device_attribute_query"))
         read_nvidia(device);
     if (strstr(extensions, "cl_intel_required_subgroup_size") && info->is_gpu)
         read_intel(device);
+    /* PoCL has the extension too, and gets shuffles wrong in loops. */
+    if (strstr(extensions, "cl_intel_required_subgroup_size") && !device->pocl_major && !device->is_mesa)
+        read_intel_lanes(device);
     if (strstr(extensions, "cl_amd_device_attribute_query"))
         read_amd(device);
 }

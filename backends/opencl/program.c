@@ -49,6 +49,7 @@ ferry_status opencl_program_load(ferry_plugin_device *device, const ferry_plugin
     if (!program)
         return FAIL_NO_MEMORY();
     program->device = device;
+    program->is_portable = code->format == FERRY_FORMAT_PORTABLE;
     ferry_status status = create_program(program, code);
     if (status == FERRY_OK)
         status = build_program(program, code);
@@ -108,6 +109,11 @@ ferry_status opencl_kernel_create(ferry_plugin_program *program, const char *sym
     (*out)->program = program->program;
     memcpy((*out)->symbol, symbol, symbol_bytes);
     pthread_mutex_init(&(*out)->lock, NULL);
+    size_t lanes = 0;
+    const physical_device *physical = program->device->physical;
+    if (program->is_portable && physical->has_intel_lanes && !physical->info.is_gpu)
+        clGetKernelSubGroupInfo(kernel, id, CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL, 0, NULL, sizeof lanes, &lanes, NULL);
+    (*out)->is_one_row = lanes > 0;
     /* NVIDIA's driver answers 256 for every kernel, and runs as many as the registers allow. */
     if (!program->device->physical->ptx_arch)
         clGetKernelWorkGroupInfo(kernel, id, CL_KERNEL_WORK_GROUP_SIZE,

@@ -64,6 +64,7 @@ static ferry_status describe(ferry_backend *backend, size_t index, ferry_slot *s
     slot->info.struct_bytes = sizeof slot->info;
     slot->traits.struct_bytes = sizeof slot->traits;
     FERRY_TRY(backend->table.device_describe(index, &slot->info, &slot->traits));
+    slot->info.lanes = slot->traits.lanes_exchange ? slot->info.lanes : 1;
     slot->info.backend = backend->name;
     slot->info.selector = slot->selector;
     slot->memory_limit = slot->info.memory_bytes ? slot->info.memory_bytes : SIZE_MAX;

@@ -1,6 +1,7 @@
 #include "number.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -20,6 +21,7 @@ const char *ferry_number_name(uint32_t number)
         {"int8_t", "int16_t", "int32_t", "int64_t"},
         {"8-bit integer", "16-bit integer", "32-bit integer", "64-bit integer"},
         {NULL, "ferry_f16", "float", "double"},
+        {NULL, "ferry_bf16"},
     };
     uint32_t class = number / FERRY_NUMBER_UNSIGNED - 1, bytes = FERRY_NUMBER_BYTES(number);
     if (number == FERRY_NUMBER_FLOAT + sizeof(long double))
@@ -50,6 +52,18 @@ static bool holds(uint32_t to, any_number given, bool is_signed)
     return given.as_unsigned <= (FERRY_NUMBER_CLASS(to) == FERRY_NUMBER_SIGNED ? most / 2 : most);
 }
 
+FERRY_OUT_OF_LINE uint16_t ferry_half_bits(long double value, bool is_bf16)
+{
+    int fraction_bits = is_bf16 ? 7 : 10, least_exponent = is_bf16 ? -126 : -14;
+    unsigned sign = signbit(value) ? 0x8000 : 0, infinity = is_bf16 ? 0x7f80 : 0x7c00;
+    if (!isfinite(value))
+        return (uint16_t)(sign | (isnan(value) ? 0x7fff : infinity));
+    int exponent = ilogbl(value) > least_exponent ? ilogbl(value) : least_exponent;
+    unsigned bits = ((unsigned)(exponent - least_exponent) << fraction_bits) +
+                    (unsigned)roundevenl(ldexpl(fabsl(value), fraction_bits - exponent));
+    return (uint16_t)(sign | (bits < infinity ? bits : infinity));
+}
+
 #define ROUNDED(type, given, class)                             \
     ((class) == FERRY_NUMBER_FLOAT    ? (type)(given).as_double \
      : (class) == FERRY_NUMBER_SIGNED ? (type)(given).as_signed \
@@ -64,6 +78,8 @@ bool ferry_number_convert(const ferry_arg *arg, uint32_t to, uint64_t *word)
         made.as_float = ROUNDED(float, given, class);
     else if (to == FERRY_NUMBER_FLOAT + sizeof(double))
         made.as_double = ROUNDED(double, given, class);
+    else if (to == FERRY_NUMBER_FLOAT + 2 || to == FERRY_NUMBER_BFLOAT + 2)
+        made.as_unsigned = ferry_half_bits(ROUNDED(long double, given, class), to != FERRY_NUMBER_FLOAT + 2);
     else if (to && is_integer(to) && is_integer(class) &&
              holds(to, given, class == FERRY_NUMBER_SIGNED))
         made = given;

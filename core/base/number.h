@@ -13,4 +13,7 @@ bool ferry_number_convert(const ferry_arg *arg, uint32_t to, uint64_t *word);
 /* The value of a FERRY_ARG_NUMBER, for a message. */
 void ferry_number_spell(const ferry_arg *arg, char *text, size_t capacity);
 
+/* The nearest f16 or bf16. */
+uint16_t ferry_half_bits(long double value, bool is_bf16);
+
 #endif

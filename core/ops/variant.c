@@ -82,7 +82,7 @@ static const ferry_prebuilt *find_prebuilt(const ferry_device *device, const cha
     for (const ferry_prebuilt *each = device->plugin->prebuilt; flavour && each && each->key;
          each++)
         if (strncmp(each->key, digest, length) == 0 && strcmp(each->key + length + 1, name) == 0 &&
-            strcmp(each->flavour, flavour) == 0)
+            strncmp(each->flavour, flavour, strlen(each->flavour)) == 0)
             return each;
     return NULL;
 }

@@ -21,17 +21,14 @@
  *   ferry_group_size(d), ferry_group_count(d), ferry_global_size(d)
  *   ferry_barrier()       the whole group meets, and sees each other's local and global writes
  *
- * Atomics on int32_t and uint32_t, local or global. They are relaxed, and return the old value.
- *   ferry_atomic_add, _sub, _min, _max, _and, _or, _xor, _exchange (pointer, value)
- *   ferry_atomic_cas(pointer, expected, value)
- *   ferry_atomic_add_f32(global, value), ferry_atomic_add_local_f32(local, value)
- *   ferry_atomic_add_u64(global, value)   with FERRY_HAS_I64_ATOMICS
- *
  * C's standard macros, types and functions are in device/standard.h and device/library.h; double
  * needs FERRY_HAS_F64. And on 32-bit words:
  *   ferry_popcount(x), ferry_clz(x), ferry_mul_hi(a, b)
  *   ferry_round_u8(x), ferry_round_u16(x)   a float to nearest even, saturated; NaN gives 0
  *   ferry_f32_bits(x), ferry_bits_f32(x), ferry_f64_bits(x), ferry_bits_f64(x)
+ *
+ * ferry_expect(condition, "text") has the checked mode report the text if the condition is false.
+ * Otherwise it is not evaluated.
  *
  * printf(format, ...) has no result, and takes C's conversions but *, %n and the wide ones, with
  * only literals for the format and for %s. Its output has appeared when ferry_queue_finish returns.
@@ -50,7 +47,13 @@
 #include <ferry/device/integers.h>
 
 #include <ferry/device/basics.h>
+#include <ferry/device/combine.h>
 #include <ferry/device/vector.h>
+
+#include <ferry/device/arithmetic.h>
+#include <ferry/device/atomics.h>
+#include <ferry/device/half.h>
+#include <ferry/device/lanes.h>
 
 #include <ferry/device/group.h>
 #include <ferry/device/image.h>
@@ -65,12 +68,22 @@
 
 #ifdef FERRY_CHECK_REPORT
 #include <ferry/device/check.h>
-#include <ferry/device/check_image.h>
+#include <ferry/device/check_calls.h>
+#else
+#define ferry_expect(condition, text) ((void)0)
 #endif
 
 #else
 
 #include <stdint.h>
+
+typedef struct ferry_f16 {
+    uint16_t bits;
+} ferry_f16;
+
+typedef struct ferry_bf16 {
+    uint16_t bits;
+} ferry_bf16;
 
 #define FERRY_GLOBAL
 #define FERRY_FUNC static inline

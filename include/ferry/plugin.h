@@ -63,16 +63,17 @@ typedef struct ferry_host {
 /* What the core needs to know of a device beyond ferry_device_info. */
 typedef struct ferry_plugin_traits {
     size_t struct_bytes;
-    /* Names the flavour of prebuilt kernels that suits the device; NULL for none. */
+    /* Names the flavour of prebuilt kernels that suits the device, as does any flavour that this
+     * begins with; NULL for none. */
     const char *prebuilt_flavour;
     /* Local memory of one compute unit, which its resident groups share; 0 when unknown. */
     size_t unit_local_bytes;
     /* Where a kernel's max_group_items is a guess: a size that the algorithms reach. */
     size_t sure_group_items;
     /* Groups start in the order of their ids and then keep running, so one may spin on the result
-     * of an earlier one; and <ferry/native.h> defines FERRY_HAS_GROUP_SIGNALS. */
+     * of an earlier one. */
     bool groups_may_wait;
-    bool lanes_exchange;     /* <ferry/native.h> defines FERRY_LANES */
+    bool lanes_exchange;     /* <ferry/native.h> defines FERRY_LANES; else `lanes` is 1 */
     bool args_are_constants; /* <ferry/native.h> defines FERRY_ARGS_ARE_CONSTANTS */
     /* The driver rounds the local arguments' total up to a multiple of this, and then adds the
      * static local memory. 0 if it does not. */

@@ -1,9 +1,10 @@
 """The algorithms' kernels for Level Zero: SPIR-V for each variant, from the compiler that users get.
 
-One flavour serves every device. Drivers must take the block reads, and a module needs doubles only
-if its kernel works on them.
+Drivers must take the block reads, and a module needs doubles only if its kernel works on them. One
+that uses lanes is built for 16, and has a flavour of its own.
 """
 
+import re
 import subprocess
 import tempfile
 from array import array
@@ -58,8 +59,15 @@ def with_whole_interface(code: bytes) -> bytes:
     return words.tobytes()
 
 
+def uses_lanes(variant: Variant) -> bool:
+    """As the core finds after preprocessing."""
+    text = re.sub(r"#if FERRY_LANES >= 32\n.*?\n#e", "", variant.text, flags=re.DOTALL)
+    return re.search(r"ferry_lane_|ferry_group_(reduce|scan)", text) is not None
+
+
 def compile_one(ocloc: Path, validator: Path, variant: Variant) -> bytes:
-    code = with_whole_interface(compile_text(ocloc, variant.name, variant.text))
+    preface = "#define FERRY_USES_LANES 16\n" if uses_lanes(variant) else ""
+    code = with_whole_interface(compile_text(ocloc, variant.name, preface + variant.text))
     done = subprocess.run([validator, "-"], input=code, capture_output=True, check=False)
     if done.returncode != 0:
         raise RuntimeError(f"the SPIR-V of '{variant.name}' is not valid:\n{done.stderr.decode()}")
@@ -71,4 +79,4 @@ def table(folder: Path, ocloc: Path, validator: Path) -> str:
     context = "".join([compiler, read(Path(__file__)), *native_headers("level_zero").values()])
     listed = variants()
     paths = compile_all(folder, context, listed, partial(compile_one, ocloc, validator))
-    return prebuilt_table(("spirv", variant, path) for variant, path in zip(listed, paths))
+    return prebuilt_table(zip(["spirv, 16 lanes" if uses_lanes(each) else "spirv" for each in listed], listed, paths))

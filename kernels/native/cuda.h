@@ -78,8 +78,6 @@ typedef double2 ferry_f64x2;
 #define ferry_atomic_xor atomicXor
 #define ferry_atomic_exchange atomicExch
 #define ferry_atomic_cas atomicCAS
-#define ferry_atomic_add_f32 atomicAdd
-#define ferry_atomic_add_local_f32 atomicAdd
 #define ferry_atomic_add_u64(pointer, value) \
     ((uint64_t)atomicAdd((unsigned long long *)(pointer), (unsigned long long)(value)))
 

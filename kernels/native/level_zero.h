@@ -3,6 +3,9 @@
 #ifndef FERRY_NATIVE_LEVEL_ZERO_H
 #define FERRY_NATIVE_LEVEL_ZERO_H
 
+#ifdef FERRY_USES_LANES
+#define FERRY_HAS_INTEL_LANES 1
+#endif
 #include <ferry/native/opencl.h>
 
 /* An index into a by-value argument that is not a constant makes every item spill all of it. */

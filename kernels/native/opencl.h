@@ -71,21 +71,6 @@ typedef double2 ferry_f64x2;
 #define ferry_atomic_cas atomic_cmpxchg
 #define ferry_atomic_add_u64(pointer, value) atom_add(pointer, (ulong)(value))
 
-/* The first swap guesses 0, which spares a plain read that would race with the other items. */
-#define FERRY_DEFINE_ATOMIC_ADD_F32(name, space)                            \
-    FERRY_INLINE float name(space float *pointer, float value)              \
-    {                                                                       \
-        uint seen = 0, expected;                                            \
-        do {                                                                \
-            expected = seen;                                                \
-            seen = atomic_cmpxchg((volatile space uint *)pointer, expected, \
-                                  as_uint(as_float(expected) + value));     \
-        } while (seen != expected);                                         \
-        return as_float(seen);                                              \
-    }
-FERRY_DEFINE_ATOMIC_ADD_F32(ferry_atomic_add_f32, __global)
-FERRY_DEFINE_ATOMIC_ADD_F32(ferry_atomic_add_local_f32, __local)
-
 #define ferry_popcount(x) popcount((uint)(x))
 #define ferry_clz(x) clz((uint)(x))
 #define ferry_mul_hi(a, b) mul_hi((uint)(a), (uint)(b))
@@ -104,8 +89,48 @@ FERRY_DEFINE_ATOMIC_ADD_F32(ferry_atomic_add_local_f32, __local)
 #define asm __asm__
 #define FERRY_PTX_GLOBAL(pointer) ((uint64_t)(pointer))
 #include <ferry/native/ptx.h>
+#elif defined(FERRY_AMD_LANES) && defined(__AMDGCN__)
+#include <ferry/native/amd.h>
 #elif defined(__x86_64__) || defined(__aarch64__)
 #define FERRY_HAS_UNALIGNED_LOAD 1
+#endif
+
+#if defined(FERRY_HAS_INTEL_LANES) || defined(FERRY_AMD_LANES)
+#define FERRY_HAS_F16_CONVERSIONS 1
+FERRY_INLINE float ferry_widen_f16(uint16_t bits)
+{
+    return vload_half(0, (const half *)&bits);
+}
+
+FERRY_INLINE uint16_t ferry_narrow_f16(float x)
+{
+    uint16_t bits;
+    vstore_half_rte(x, 0, (half *)&bits);
+    return bits;
+}
+#endif
+
+#if defined(FERRY_HAS_INTEL_LANES) && defined(FERRY_USES_LANES)
+#include <ferry/native/intel.h>
+#endif
+
+/* The first swap guesses 0, which spares a plain read that would race with the other items. */
+#define FERRY_DEFINE_ATOMIC_ADD_F32(name, space)                            \
+    FERRY_INLINE float name(space float *pointer, float value)              \
+    {                                                                       \
+        uint seen = 0, expected;                                            \
+        do {                                                                \
+            expected = seen;                                                \
+            seen = atomic_cmpxchg((volatile space uint *)pointer, expected, \
+                                  as_uint(as_float(expected) + value));     \
+        } while (seen != expected);                                         \
+        return as_float(seen);                                              \
+    }
+#ifndef ferry_atomic_add_f32
+FERRY_DEFINE_ATOMIC_ADD_F32(ferry_atomic_add_f32, __global)
+#endif
+#ifndef ferry_atomic_add_local_f32
+FERRY_DEFINE_ATOMIC_ADD_F32(ferry_atomic_add_local_f32, __local)
 #endif
 
 #ifndef FERRY_HAS_ASYNC_FETCH

@@ -71,7 +71,28 @@ FERRY_INLINE void compute_block(ferry_u32x4 *chunks, window w, uint32_t row, uin
         chunks[y] = pack_row(sums + y * WIDTH);
 }
 
-#ifdef FERRY_LANES
+#if FERRY_LANES >= 32
+
+/* The vector moved up by `bytes`, below 16, with the last bytes of the lane before shifted in. This
+ * turns the lanes' neighbouring chunks into chunks that are aligned where they are to be stored. */
+FERRY_INLINE ferry_u32x4 shift_by_lanes(ferry_u32x4 vector, uint32_t bytes)
+{
+    uint32_t words[8], skip = 15 - bytes;
+    ferry_split_u32x4(words + 4, vector);
+    FERRY_UNROLL
+    for (uint32_t i = 0; i < 4; i++)
+        words[i] = ferry_lane_shuffle_up_u32(words[4 + i], 1);
+    FERRY_UNROLL
+    for (uint32_t i = 0; i < 6; i++)
+        words[i] = skip & 8 ? words[i + 2] : words[i];
+    FERRY_UNROLL
+    for (uint32_t i = 0; i < 5; i++)
+        words[i] = skip & 4 ? words[i + 1] : words[i];
+    FERRY_UNROLL
+    for (uint32_t i = 0; i < 4; i++)
+        words[i] = ferry_pick_bytes(words[i], words[i + 1], 0x7654 - 0x1111 * (bytes % 4));
+    return ferry_join_u32x4(words);
+}
 
 /* The chunk is `at` bytes into a row that ends `end` bytes from `to`. */
 FERRY_INLINE void put_shifted(ferry_global_bytes to, ferry_u32x4 chunk, int32_t at, int32_t end,
@@ -79,7 +100,7 @@ FERRY_INLINE void put_shifted(ferry_global_bytes to, ferry_u32x4 chunk, int32_t 
 {
     /* The mask tells the compiler which shifts cannot occur. */
     uint32_t skew = ferry_skew(to, 16) & (16 - ELEM);
-    chunk = ferry_lane_shift16(chunk, skew);
+    chunk = shift_by_lanes(chunk, skew);
     at -= (int32_t)skew;
     if (is_wanted && at >= 0 && at + 16 <= end)
         ferry_store(ferry_u32x4, to + at, chunk);
@@ -168,7 +189,7 @@ FERRY_KERNEL void ferry_stencil_blocks(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src
                      before + t.cols + after, p.border);
 
     window w = {memory, 0, pitch, row_offsets};
-#ifdef FERRY_LANES
+#if FERRY_LANES >= 32
     put_by_lanes(t, w, weights, p);
 #else
     put_by_tile(t, memory + p.output_offset, w, weights, p);

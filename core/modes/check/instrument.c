@@ -32,20 +32,29 @@ static void add_prologue(ferry_outline *outline, const ferry_declaration *kernel
         ferry_outline_wrap(outline, kernel->body, "", " ferry_barrier();");
 }
 
-static bool has_something_to_check(const ferry_outline *outline)
+static char way_of_shuffle(const char *name)
 {
-    static const char *const starts[] = {"ferry_local_arg", "ferry_stage", "ferry_unstage",
-                                         "ferry_image_"};
-    for (size_t at = 0; at < outline->count; at++)
-        for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
-            if (strncmp(outline->tokens[at].word->text, starts[i], strlen(starts[i])) == 0)
-                return true;
-    return false;
+    return strstr(name, "_xor") ? 'x' : strstr(name, "_up") ? 'p' : strstr(name, "_down") ? 'd' : 'l';
+}
+
+static void check_lane_call(ferry_outline *outline, size_t at)
+{
+    const char *name = outline->tokens[at].word->text;
+    size_t end = outline->partners[at + 1], comma = ferry_outline_comma(outline, at + 2, end);
+    if (strstr(name, "shuffle") && comma < end) {
+        const ferry_word *check = ferry_word_format(outline->unit, FERRY_TOKEN_VERBATIM,
+            " ferry_check_shuffle(__FILE__, __LINE__, '%c',", way_of_shuffle(name));
+        ferry_outline_wrap(outline, comma, "", check->text);
+        ferry_outline_wrap(outline, end, ")", "");
+    }
+    ferry_outline_wrap(outline, at, "(ferry_check_lanes(__FILE__, __LINE__), ", "");
+    ferry_outline_wrap(outline, end, "", ")");
 }
 
 bool ferry_checker_instrument(void *device, ferry_outline *outline, FILE *preface)
 {
-    if (!has_something_to_check(outline))
+    static const char *const checked[] = {"ferry_local_arg", "ferry_stage", "ferry_unstage", "ferry_image_", "ferry_lane_", "ferry_expect", NULL};
+    if (!ferry_outline_mentions(outline, checked))
         return false;
     ferry_checker *checker = ((ferry_device *)device)->checker;
     pthread_mutex_lock(&checker->lock);
@@ -57,5 +66,9 @@ bool ferry_checker_instrument(void *device, ferry_outline *outline, FILE *prefac
         if (function->is_kernel && function->parameters && function->body)
             add_prologue(outline, function);
     }
+    for (size_t at = 1; at + 1 < outline->count; at++)
+        if (ferry_token_begins(outline->tokens[at], "ferry_lane_") && !ferry_token_is(outline->tokens[at], "ferry_lane_id") &&
+            ferry_token_is(outline->tokens[at + 1], "("))
+            check_lane_call(outline, at);
     return true;
 }

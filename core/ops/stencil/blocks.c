@@ -74,7 +74,7 @@ ferry_status ferry_plan_stencil_blocks(ferry_stencil_plan plan)
         tile = integers;
     pass->items = ferry_fitting_items(pass->kernel, tile.items);
     plan.shape->overlap =
-        plan.device->traits->lanes_exchange && ferry_stencil_dst_skews(request) % CHUNK != 0;
+        plan.device->info->lanes >= 32 && ferry_stencil_dst_skews(request) % CHUNK != 0;
     while (!fit_tiles(plan, tile) && tile.row_bytes > 2 * CHUNK)
         tile.row_bytes /= 2;
     return FERRY_OK;

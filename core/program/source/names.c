@@ -21,7 +21,7 @@ static const struct {
     {FERRY_ROLE_KEYWORD | FERRY_ROLE_MEASURING, "sizeof _Alignof __alignof__ FERRY_OFFSET_OF"},
     /* From x on, these are fields of the library's types. */
     {FERRY_ROLE_KEPT, "int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t x y z w "
-                      "row col cols head chunks"},
+                      "row col cols head chunks bits"},
     {FERRY_ROLE_VECTOR,
      "ferry_u32x2 ferry_u32x4 ferry_i32x4 ferry_f32x2 ferry_f32x4 ferry_f64x2 char2 char4 uchar2 "
      "uchar4 short2 short4 ushort2 ushort4 int2 int4 uint2 uint4 long2 ulong2 float2 float4 "

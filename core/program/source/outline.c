@@ -271,6 +271,15 @@ void ferry_outline_release(ferry_outline *outline)
     free(outline->declarations);
 }
 
+bool ferry_outline_mentions(const ferry_outline *outline, const char *const *starts)
+{
+    for (size_t at = 0; at < outline->count; at++)
+        for (const char *const *start = starts; *start; start++)
+            if (ferry_token_begins(outline->tokens[at], *start))
+                return true;
+    return false;
+}
+
 const char *ferry_outline_prefix(const ferry_outline *outline, size_t at)
 {
     size_t before = at - 1;

@@ -82,6 +82,9 @@ size_t ferry_outline_after_tag(const ferry_outline *outline, size_t at, size_t *
 /* FERRY_HOLDS_BOOL and FERRY_HOLDS_POINTER, for a value of the type. */
 uint32_t ferry_type_contents(ferry_type_facts type);
 
+/* Whether a token begins with one of these, which end with NULL. */
+bool ferry_outline_mentions(const ferry_outline *outline, const char *const *starts);
+
 /* The token as a compiler is to see it. */
 const char *ferry_outline_prefix(const ferry_outline *outline, size_t at);
 

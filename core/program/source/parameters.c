@@ -21,6 +21,7 @@ ferry_type_facts ferry_library_type(const char *name)
         {"size_t", UNSIGNED + 8, 0},
         {"intptr_t", SIGNED + 8, 0},
         {"uintptr_t", UNSIGNED + 8, 0},
+        {"ferry_f16", FERRY_NUMBER_FLOAT + 2, 0}, {"ferry_bf16", FERRY_NUMBER_BFLOAT + 2, 0},
         {"ferry_local_arg", 0, FERRY_IS_LOCAL_ARG},
         {"ferry_image_in", 0, FERRY_IS_IMAGE_IN},
         {"ferry_image_array_in", 0, FERRY_IS_IMAGE_IN},

@@ -25,8 +25,7 @@ static void describe_target(const ferry_source_options *options, char *text, siz
         {"FERRY_HAS_I64_ATOMICS", info->has_i64_atomics},
         {"FERRY_HAS_IMAGES", info->has_images},
         {"FERRY_HAS_BULK_COPY", info->has_bulk_copy},
-        {"FERRY_LANES", traits->lanes_exchange ? info->lanes : 0},
-        {"FERRY_HAS_GROUP_SIGNALS", traits->groups_may_wait},
+        {"FERRY_LANES", traits->lanes_exchange ? info->lanes : 1},
         {"FERRY_ARGS_ARE_CONSTANTS", traits->args_are_constants},
         {"FERRY_ARGS_ARE_REGISTERS", traits->args_are_registers},
         {"FERRY_FLUSHES_DENORMALS", traits->flushes_denormals},
@@ -66,6 +65,9 @@ static void write_outline(ferry_source *source, const ferry_source_options *opti
         ferry_parameters_read(outline, &source->declared);
     fputs("#define FERRY_DEVICE_CODE 1\n", out);
     fputs(options->traits->flushes_denormals ? "#define FERRY_FLUSHES_DENORMALS 1\n" : "", out);
+    static const char *const for_lanes[] = {"ferry_lane_", "ferry_group_reduce", "ferry_group_scan", NULL};
+    if (options->traits->lanes_exchange && ferry_outline_mentions(outline, for_lanes))
+        fprintf(out, "#define FERRY_USES_LANES %zu\n", options->info->lanes);
     source->is_cacheable =
         !options->instrument || !options->instrument(options->context, outline, out);
     ferry_rules_respell(outline);

@@ -108,6 +108,11 @@ static inline bool ferry_token_is(ferry_token token, const char *text)
     return token.word->text[0] == text[0] && strcmp(token.word->text, text) == 0;
 }
 
+static inline bool ferry_token_begins(ferry_token token, const char *start)
+{
+    return strncmp(token.word->text, start, strlen(start)) == 0;
+}
+
 static inline bool ferry_token_has_kind(ferry_token token, ferry_token_kind kind)
 {
     return token.word->kind == kind;

@@ -28,6 +28,8 @@ enum {
     FERRY_CALL_UNSTAGE_2D_UNSYNCED,
     FERRY_CALL_IMAGE_READ,
     FERRY_CALL_IMAGE_WRITE,
+    FERRY_CALL_LANES,
+    FERRY_CALL_EXPECT,
 };
 
 /* A call of any staging primitive, as words. Each side is an address, a row's bytes, the rows and
@@ -54,6 +56,9 @@ enum {
     FERRY_FOUND_MISALIGNMENT,
     FERRY_FOUND_GROUP_SIZE, /* details: the items that were promised, and those of the group */
     FERRY_FOUND_PIXEL_TYPE,
+    FERRY_FOUND_LANE_ABSENCE, /* details: the lanes that called, and those of the run */
+    FERRY_FOUND_MISSING_LANE, /* details: the lane, and those of the run */
+    FERRY_FOUND_UNEXPECTED,
 };
 
 typedef struct ferry_check_finding {

@@ -25,7 +25,7 @@ typedef struct ferry_device_info { /* owned by the library; grows at its end */
     const char *driver; /* its version, in the vendor's words */
     size_t memory_bytes;
     size_t compute_units;
-    size_t lanes;             /* items that run in step: a warp or sub-group; 1 when unknown */
+    size_t lanes;             /* FERRY_LANES: of a warp, a wave or a sub-group, or else 1 */
     size_t max_group_size[3]; /* items of a group along each axis */
     size_t max_groups[3];     /* groups of a launch along each axis */
     size_t max_arg_bytes;     /* all the arguments of a launch together */

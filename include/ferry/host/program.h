@@ -92,6 +92,7 @@ enum {
     FERRY_NUMBER_SIGNED = 0x200,
     FERRY_NUMBER_INTEGER = 0x300, /* the format does not tell its sign */
     FERRY_NUMBER_FLOAT = 0x400,
+    FERRY_NUMBER_BFLOAT = 0x500,
 };
 #define FERRY_NUMBER_CLASS(number) ((number)&0xff00U)
 #define FERRY_NUMBER_BYTES(number) ((number)&0xffU)

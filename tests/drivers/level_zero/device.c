@@ -112,7 +112,8 @@ static ze_result_t compute_properties(ze_device_handle_t device,
     out->maxGroupSizeX = out->maxGroupSizeY = out->maxGroupSizeZ = MAX_GROUP_ITEMS;
     out->maxGroupCountX = out->maxGroupCountY = out->maxGroupCountZ = UINT32_MAX;
     out->maxSharedLocalMemory = LOCAL_BYTES;
-    out->numSubGroupSizes = 2;
+    /* Without real ones, builtins.cl has only enough for the block reads. */
+    out->numSubGroupSizes = runtime.has_sub_groups ? 2 : 0;
     out->subGroupSizes[0] = SUB_GROUP_ITEMS;
     out->subGroupSizes[1] = 2 * SUB_GROUP_ITEMS;
     return ZE_RESULT_SUCCESS;
