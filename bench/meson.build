@@ -1,12 +1,13 @@
 bench_needs = [ferry_dep, dependency('jansson'), m_dep]
 
 bench_files = []
-foreach algorithm : algorithms
+benched = ['copies', 'stage_copy', 'transpose', 'stencil', 'reduce', 'scan', 'histogram', 'lookup']
+foreach algorithm : benched
   bench_files += 'algorithms' / algorithm + '.c'
 endforeach
 configure_file(
   output: 'algorithms.h',
-  configuration: {'BENCH_ALGORITHMS(EACH)': 'EACH(' + ') EACH('.join(algorithms) + ')'},
+  configuration: {'BENCH_ALGORITHMS(EACH)': 'EACH(' + ') EACH('.join(benched) + ')'},
 )
 
 # What ferry-bench and `ferry bench` share. It is -O2 in every build type, for its plain loops.

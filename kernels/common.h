@@ -50,9 +50,28 @@ FERRY_INLINE void store_words(ferry_local_bytes to, const uint32_t *words, uint3
             ferry_store_local(ferry_u32x4, to + 4 * w, ferry_join_u32x4(words + w));
         else if (bytes % 8 == 0)
             ferry_store_local(ferry_u32x2, to + 4 * w, ferry_make_u32x2(words[w], words[w + 1]));
-        else
+        else if (bytes % 4 == 0)
             ferry_store_local(uint32_t, to + 4 * w, words[w]);
+        else if (bytes == 2)
+            ferry_store_local(uint16_t, to, (uint16_t)words[w]);
+        else
+            *to = (uint8_t)words[w];
     }
+}
+
+/* The same into global memory, for a power of two up to 16. */
+FERRY_INLINE void store_global_words(ferry_global_bytes to, const uint32_t *words, uint32_t bytes)
+{
+    if (bytes == 16)
+        ferry_store(ferry_u32x4, to, ferry_join_u32x4(words));
+    else if (bytes == 8)
+        ferry_store(ferry_u32x2, to, ferry_make_u32x2(words[0], words[1]));
+    else if (bytes == 4)
+        ferry_store(uint32_t, to, words[0]);
+    else if (bytes == 2)
+        ferry_store(uint16_t, to, (uint16_t)words[0]);
+    else
+        *to = (uint8_t)words[0];
 }
 
 /* Element `index` of 1, 2, 4 or 8 bytes in an array of words. */

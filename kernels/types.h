@@ -18,6 +18,8 @@
 #define KIND_UNSIGNED 1
 #define KIND_SIGNED 2
 #define KIND_FLOAT 3
+#define KIND_STRUCT 4 /* the type of a user's operator */
+#define IS_STRUCT(row) (JOIN(KIND_, KIND_OF(row)) == KIND_STRUCT)
 #define IS_SIGNED(row) (JOIN(KIND_, KIND_OF(row)) == KIND_SIGNED)
 #define IS_FLOAT(row) (JOIN(KIND_, KIND_OF(row)) == KIND_FLOAT)
 
@@ -28,6 +30,7 @@
 #define wide_u64 uint64_t
 #define wide_f32 float
 #define wide_f64 double
+#define wide_custom ferry_custom
 
 /* Between an element's bits, with zeros above them, and its value in the wide type. */
 #define FROM_BITS(row, bits) JOIN(FROM_, KIND_OF(row))(row, bits)
@@ -51,8 +54,10 @@
 
 /* The same for an element in the C type that stores it, which for a half is its bits. */
 #define IS_HALF(row) (IS_FLOAT(row) && SIZE_OF(row) == 2)
-#define WIDENED(row, stored) (IS_HALF(row) ? FROM_BITS(row, (uint64_t)(stored)) : (WIDE_TYPE_OF(row))(stored))
-#define NARROWED(row, value) (IS_HALF(row) ? (TYPE_OF(row))TO_BITS(row, value) : (TYPE_OF(row))(value))
+#define WIDENED(row, stored) \
+    (IS_HALF(row) ? FROM_BITS(row, (uint64_t)(stored)) : (WIDE_TYPE_OF(row))(stored))
+#define NARROWED(row, value) \
+    (IS_HALF(row) ? (TYPE_OF(row))TO_BITS(row, value) : (TYPE_OF(row))(value))
 
 /* Element `index` of an array of words. */
 #define ELEMENT(row, words, index) FROM_BITS(row, get_bits(words, index, SIZE_OF(row)))

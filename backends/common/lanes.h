@@ -17,7 +17,8 @@ static inline size_t lanes_choose(const size_t *offered, size_t count)
         if (offered[i] == wanted && wanted > 0 && wanted <= 64)
             return wanted;
     if (asked && *asked && wanted != 1)
-        host->log(FERRY_LOG_WARNING, "FERRY_LANES is '%s', which the device does not offer: it gets 1", asked);
+        host->log(FERRY_LOG_WARNING,
+                  "FERRY_LANES is '%s', which the device does not offer: it gets 1", asked);
     return 1;
 }
 

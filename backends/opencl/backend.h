@@ -113,7 +113,7 @@ struct ferry_plugin_kernel {
     cl_kernel kernel;
     pthread_mutex_t lock; /* arguments are the kernel's state until it is enqueued */
     uint64_t svm_version; /* of the list that it was last given */
-    bool is_one_row; /* see kernels/native/intel.h */
+    bool is_one_row;      /* see kernels/native/intel.h */
     setting settings[FERRY_MAX_ARGS];
     cl_program program;
     char symbol[];

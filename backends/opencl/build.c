@@ -50,7 +50,8 @@ static void write_options(const physical_device *physical, const ferry_plugin_so
     if (is_portable && physical->has_amd_lanes)
         snprintf(vendor, sizeof vendor, " -DFERRY_AMD_LANES=%zu", physical->info.lanes);
     if (is_portable && physical->has_intel_lanes)
-        snprintf(vendor, sizeof vendor, " -DFERRY_HAS_INTEL_LANES%s", physical->info.is_gpu ? "" : " -DFERRY_GROUP_IS_ONE_ROW");
+        snprintf(vendor, sizeof vendor, " -DFERRY_HAS_INTEL_LANES%s",
+                 physical->info.is_gpu ? "" : " -DFERRY_GROUP_IS_ONE_ROW");
     snprintf(options, capacity, "%s%s%s%s%s%s%s",
              options_have(source, "cl-std") ? "" : "-cl-std=CL1.2", quiet,
              is_portable && physical->is_mesa ? " -DFERRY_COPIES_BYTES" : "",

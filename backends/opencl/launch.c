@@ -136,8 +136,9 @@ static ferry_status enqueue(ferry_plugin_queue *queue, const ferry_plugin_launch
     size_t items[3];
     for (size_t axis = 0; axis < 3; axis++)
         items[axis] = launch->groups[axis] * group[axis];
-    cl_int code = clEnqueueNDRangeKernel(queue->queue, launch->kernel->kernel, is_one_row ? 3 : launch->dims, is_one_row ? launch->group : NULL,
-                                         items, group, 0, NULL, NULL);
+    cl_int code =
+        clEnqueueNDRangeKernel(queue->queue, launch->kernel->kernel, is_one_row ? 3 : launch->dims,
+                               is_one_row ? launch->group : NULL, items, group, 0, NULL, NULL);
     if (code != CL_OUT_OF_RESOURCES)
         return opencl_check("clEnqueueNDRangeKernel", code);
     /* The same code may report an earlier kernel's fault. */

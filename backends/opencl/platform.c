@@ -104,7 +104,7 @@ static void read_intel(physical_device *device)
 {
     cl_device_id id = device->id;
     size_t units = number(id, CL_DEVICE_NUM_SLICES_INTEL) *
-                                    number(id, CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL);
+                   number(id, CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL);
     device->info.compute_units = units ? units : device->info.compute_units;
     device->traits.unit_local_bytes = device->info.local_bytes;
     device->traits.local_args_unit = INTEL_LOCAL_ARGS_UNIT;
@@ -124,7 +124,8 @@ static void read_amd(physical_device *device)
 {
     device->info.lanes = number(device->id, CL_DEVICE_WAVEFRONT_WIDTH_AMD);
     /* ROCm names its compiler so; the older one lacks the built-in functions. */
-    device->traits.lanes_exchange = device->has_amd_lanes = strstr(device->driver, "LC)") != NULL && device->info.lanes > 1;
+    device->traits.lanes_exchange = device->has_amd_lanes =
+        strstr(device->driver, "LC)") != NULL && device->info.lanes > 1;
     for (size_t axis = 0; axis < 3; axis++)
         device->info.max_items[axis] = UINT32_MAX;
     device->traits.args_are_registers = true;
@@ -158,7 +159,8 @@ static void read_capabilities(physical_device *device, unsigned version, const c
     if (strstr(extensions, "cl_intel_required_subgroup_size") && info->is_gpu)
         read_intel(device);
     /* PoCL has the extension too, and gets shuffles wrong in loops. */
-    if (strstr(extensions, "cl_intel_required_subgroup_size") && !device->pocl_major && !device->is_mesa)
+    if (strstr(extensions, "cl_intel_required_subgroup_size") && !device->pocl_major &&
+        !device->is_mesa)
         read_intel_lanes(device);
     if (strstr(extensions, "cl_amd_device_attribute_query"))
         read_amd(device);

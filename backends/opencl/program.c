@@ -112,7 +112,8 @@ ferry_status opencl_kernel_create(ferry_plugin_program *program, const char *sym
     size_t lanes = 0;
     const physical_device *physical = program->device->physical;
     if (program->is_portable && physical->has_intel_lanes && !physical->info.is_gpu)
-        clGetKernelSubGroupInfo(kernel, id, CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL, 0, NULL, sizeof lanes, &lanes, NULL);
+        clGetKernelSubGroupInfo(kernel, id, CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL, 0, NULL,
+                                sizeof lanes, &lanes, NULL);
     (*out)->is_one_row = lanes > 0;
     /* NVIDIA's driver answers 256 for every kernel, and runs as many as the registers allow. */
     if (!program->device->physical->ptx_arch)

@@ -79,7 +79,8 @@ bool ferry_number_convert(const ferry_arg *arg, uint32_t to, uint64_t *word)
     else if (to == FERRY_NUMBER_FLOAT + sizeof(double))
         made.as_double = ROUNDED(double, given, class);
     else if (to == FERRY_NUMBER_FLOAT + 2 || to == FERRY_NUMBER_BFLOAT + 2)
-        made.as_unsigned = ferry_half_bits(ROUNDED(long double, given, class), to != FERRY_NUMBER_FLOAT + 2);
+        made.as_unsigned =
+            ferry_half_bits(ROUNDED(long double, given, class), to != FERRY_NUMBER_FLOAT + 2);
     else if (to && is_integer(to) && is_integer(class) &&
              holds(to, given, class == FERRY_NUMBER_SIGNED))
         made = given;

@@ -11,4 +11,20 @@ ferry_kind ferry_type_kind(ferry_type type);
 /* The type as kernels/types.h takes it: its row from the name on, in parentheses. */
 const char *ferry_type_row(ferry_type type);
 
+/* The C type that a formula sees it as. */
+const char *ferry_type_in_source(ferry_type type);
+
+/* As a FERRY_NUMBER_ constant. */
+uint32_t ferry_type_number(ferry_type type);
+
+static inline bool ferry_type_is_float(ferry_type type)
+{
+    return ferry_type_kind(type) == FERRY_KIND_FLOAT;
+}
+
+static inline bool ferry_type_is_half(ferry_type type)
+{
+    return ferry_type_is_float(type) && ferry_type_bytes(type) == 2;
+}
+
 #endif

@@ -21,6 +21,8 @@ ferry_status ferry_array_describe(const char *what, const void *address, size_t 
 static ferry_status find(const ferry_queue *queue, ferry_array *array)
 {
     const ferry_rows *rows = &array->rows;
+    if (!array->what)
+        return FERRY_OK;
     FERRY_TRY(ferry_range_find_on(queue->device, array->what, rows->address, rows->extent,
                                   &array->range));
     if (rows->extent > 0 && (uintptr_t)rows->address % array->align != 0)
@@ -35,26 +37,26 @@ static ferry_status find(const ferry_queue *queue, ferry_array *array)
     return FERRY_OK;
 }
 
-static ferry_status check_apart(const ferry_array *output, const ferry_array *input,
-                                bool may_be_same)
+static ferry_status check_apart(const ferry_array *arrays, size_t count, size_t output)
 {
-    if (may_be_same && output->rows.address == input->rows.address &&
-        output->rows.extent == input->rows.extent)
-        return FERRY_OK;
-    if (ferry_rows_check_apart("they", output->rows, input->rows) != FERRY_OK)
-        return ferry_fail(FERRY_ERR_INVALID, "%s shares memory with %s: %s", output->what,
-                          input->what, ferry_last_error());
+    for (size_t i = 1; i < count; i++) {
+        if (i == output ||
+            (output == 0 && arrays[i].may_be_first && ferry_arrays_are_same(arrays, &arrays[i])))
+            continue;
+        if (ferry_rows_check_apart("they", arrays[output].rows, arrays[i].rows) != FERRY_OK)
+            return ferry_fail(FERRY_ERR_INVALID, "%s shares memory with %s: %s",
+                              arrays[output].what, arrays[i].what, ferry_last_error());
+    }
     return FERRY_OK;
 }
 
-ferry_status ferry_arrays_find(const ferry_queue *queue, ferry_array *arrays, size_t count,
-                               bool may_be_in_place)
+ferry_status ferry_arrays_find(const ferry_queue *queue, ferry_array *arrays, size_t count)
 {
     ferry_status status = FERRY_OK;
     for (size_t i = 0; i < count && status == FERRY_OK; i++)
         status = find(queue, &arrays[i]);
-    for (size_t i = 1; i < count && status == FERRY_OK; i++)
-        status = check_apart(&arrays[0], &arrays[i], may_be_in_place && i == 1);
+    for (size_t i = 0; i < count && status == FERRY_OK; i++)
+        status = i == 0 || arrays[i].is_output ? check_apart(arrays, count, i) : FERRY_OK;
     return status == FERRY_OK ? FERRY_OK : ferry_arrays_release(arrays, count, status);
 }
 

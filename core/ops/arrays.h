@@ -7,9 +7,11 @@
 #include "memory/range.h"
 
 typedef struct ferry_array {
-    const char *what; /* "ferry_scan: dst" */
+    const char *what; /* "ferry_scan: dst"; NULL for none */
     ferry_rows rows;
     size_t align;
+    bool is_output;    /* as the first of a call's arrays always is */
+    bool may_be_first; /* exactly: the call then works in place */
     ferry_range range; /* set by ferry_arrays_find */
 } ferry_array;
 
@@ -18,10 +20,13 @@ ferry_status ferry_array_describe(const char *what, const void *address, size_t 
 ferry_status ferry_matrix_describe(const char *what, const void *address, size_t rows, size_t cols,
                                    size_t elem_bytes, size_t pitch, size_t align, ferry_array *out);
 
-/* Pins each array. The first is the output, which may share no byte with the others; but with
- * `may_be_in_place` it may be exactly the second. After a failure none is pinned. */
-ferry_status ferry_arrays_find(const ferry_queue *queue, ferry_array *arrays, size_t count,
-                               bool may_be_in_place);
+/* Pins each array. An output may share no byte with the others. After a failure none is pinned. */
+ferry_status ferry_arrays_find(const ferry_queue *queue, ferry_array *arrays, size_t count);
+
+static inline bool ferry_arrays_are_same(const ferry_array *a, const ferry_array *b)
+{
+    return a->rows.address == b->rows.address && a->rows.extent == b->rows.extent;
+}
 
 /* Returns `status`. */
 ferry_status ferry_arrays_release(ferry_array *arrays, size_t count, ferry_status status);
@@ -29,7 +34,7 @@ ferry_status ferry_arrays_release(ferry_array *arrays, size_t count, ferry_statu
 /* That it is a type, and that the device has it. */
 ferry_status ferry_require_type(const ferry_queue *queue, const char *call, ferry_type type);
 
-/* For a transpose's element or a lookup's entry. `what` names the field. */
+/* For an element that is only moved. `what` names the field. */
 ferry_status ferry_require_elem_bytes(const char *what, size_t bytes);
 
 #endif

@@ -10,18 +10,23 @@
 #include "device/queue.h"
 #include "launch/plan/plan.h"
 #include "memory/scratch.h"
+#include "values.h"
 #include "variant.h"
+
+#include <stdlib.h> /*TUNE*/
+#define TUNE(name, value) (getenv(name) ? (size_t)atol(getenv(name)) : (size_t)(value))
 
 #define FERRY_PASS_RANGES 4
 
 /* One launch of a variant. Its kernel takes the number of its first group; each range as its
- * allocation and an offset, which needs no sub-buffer where there is no USM; then its parameters as
- * one struct; then local memory, if it uses any. */
+ * allocation and an offset, which needs no sub-buffer where there is no USM; then a skeleton's
+ * operands, likewise; then its parameters as one struct; then local memory, if it uses any. */
 typedef struct ferry_pass {
     ferry_kernel *kernel;
     size_t groups, items;
     ferry_range ranges[FERRY_PASS_RANGES];
     size_t range_count;
+    const ferry_values *values;
     const void *params;
     size_t params_bytes, local_bytes;
 } ferry_pass;
@@ -57,7 +62,8 @@ static inline size_t ferry_even_piece(size_t total, size_t most, size_t step)
  * at that value and then at the one named. ---- */
 
 enum {
-    CHUNK = 16,              /* the bytes of an item's widest access */
+    CHUNK = 16, /* the bytes of an item's widest access */
+    FERRY_LINE_BYTES = 128,
     FERRY_SECTOR_BYTES = 32, /* the least that the memory writes without reading it first */
 };
 

@@ -30,6 +30,15 @@ ferry_status ferry_pass_resident(const ferry_pass *pass, size_t *groups)
     return FERRY_OK;
 }
 
+static void pass_range(const ferry_range *range, ferry_plugin_arg *pair)
+{
+    _Static_assert(sizeof range->offset == sizeof(uint64_t), "kernels take offsets of 64 bits");
+    pair[0] = (ferry_plugin_arg){.kind = FERRY_ARG_PTR,
+                                 .memory = range->block ? &range->block->memory : NULL};
+    pair[1] = (ferry_plugin_arg){
+        .kind = FERRY_ARG_VALUE, .bytes = sizeof range->offset, .value = &range->offset};
+}
+
 ferry_status ferry_pass_run(ferry_queue *queue, const ferry_pass *pass)
 {
     const ferry_device_info *info = queue->device->info;
@@ -43,19 +52,14 @@ ferry_status ferry_pass_run(ferry_queue *queue, const ferry_pass *pass)
             ferry_local_room(kernel));
 
     uint32_t first_group = 0;
-    ferry_plugin_arg args[2 * FERRY_PASS_RANGES + 3];
+    ferry_plugin_arg args[2 * (FERRY_PASS_RANGES + FERRY_MAX_OPERANDS) + 3];
     args[0] = (ferry_plugin_arg){
         .kind = FERRY_ARG_VALUE, .bytes = sizeof first_group, .value = &first_group};
-    uint64_t offsets[FERRY_PASS_RANGES];
     size_t count = 1;
-    for (size_t i = 0; i < pass->range_count; i++) {
-        const ferry_block *block = pass->ranges[i].block;
-        offsets[i] = pass->ranges[i].offset;
-        args[count++] =
-            (ferry_plugin_arg){.kind = FERRY_ARG_PTR, .memory = block ? &block->memory : NULL};
-        args[count++] = (ferry_plugin_arg){
-            .kind = FERRY_ARG_VALUE, .bytes = sizeof offsets[i], .value = &offsets[i]};
-    }
+    for (size_t i = 0; i < pass->range_count; i++, count += 2)
+        pass_range(&pass->ranges[i], &args[count]);
+    for (size_t i = 0; pass->values && i < pass->values->operand_count; i++, count += 2)
+        pass_range(&pass->values->operands[i].range, &args[count]);
     args[count++] = (ferry_plugin_arg){
         .kind = FERRY_ARG_VALUE, .bytes = pass->params_bytes, .value = pass->params};
     if (local_bytes > 0)

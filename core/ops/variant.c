@@ -91,6 +91,7 @@ typedef struct wanted {
     ferry_device *device;
     const char *kernel;
     const ferry_setting *settings;
+    const ferry_user_code *user; /* or NULL */
     char *name;
 } wanted;
 
@@ -105,8 +106,10 @@ static ferry_status load_or_compile(wanted w, const ferry_prebuilt *prebuilt, fe
     }
     char *source = spell(w.kernel, w.settings, true);
     ferry_program_desc desc = {.code = source, .name = w.kernel};
-    ferry_status status = source ? ferry_program_build(w.device, &desc, strlen(source), false, out)
-                                 : ferry_fail_no_memory();
+    ferry_status status = !source ? ferry_fail_no_memory()
+                          : w.user
+                              ? ferry_user_code_build(w.device, w.user, w.kernel, source, out)
+                              : ferry_program_build(w.device, &desc, strlen(source), false, out);
     free(source);
     return status;
 }
@@ -115,7 +118,7 @@ static ferry_status load_or_compile(wanted w, const ferry_prebuilt *prebuilt, fe
  * compiler, so each way falls back on the other. */
 static ferry_status make_program(wanted w, ferry_program **out)
 {
-    const ferry_prebuilt *prebuilt = find_prebuilt(w.device, w.kernel, w.name);
+    const ferry_prebuilt *prebuilt = w.user ? NULL : find_prebuilt(w.device, w.kernel, w.name);
     const ferry_prebuilt *first = w.device->hooks ? NULL : prebuilt;
     ferry_attempt attempt;
     ferry_attempt_begin(&attempt);
@@ -150,7 +153,8 @@ static ferry_status load(wanted w, ferry_variant **out)
 }
 
 /* A kernel's settings always have the same names. */
-static XXH128_hash_t key_of(const char *kernel, const ferry_setting *setting)
+static XXH128_hash_t key_of(const char *kernel, const ferry_setting *setting,
+                            const ferry_user_code *user)
 {
     XXH128_hash_t key = XXH3_128bits(kernel, strlen(kernel));
     for (; setting && setting->name; setting++) {
@@ -159,7 +163,7 @@ static XXH128_hash_t key_of(const char *kernel, const ferry_setting *setting)
             key, setting->text ? XXH3_128bits(setting->text, strlen(setting->text)) : value};
         key = XXH3_128bits(pair, sizeof pair);
     }
-    return key;
+    return user ? XXH3_128bits((XXH128_hash_t[]){key, user->digest}, 2 * sizeof key) : key;
 }
 
 static ferry_variant *find(ferry_variant *list, XXH128_hash_t key)
@@ -169,11 +173,13 @@ static ferry_variant *find(ferry_variant *list, XXH128_hash_t key)
     return list;
 }
 
-ferry_status ferry_variant_get(ferry_device *device, const char *kernel,
-                               const ferry_setting *settings, ferry_kernel **out)
+ferry_status ferry_skeleton_get(ferry_device *device, const char *kernel,
+                                const ferry_setting *settings, const ferry_user_code *user,
+                                ferry_kernel **out)
 {
+    user = ferry_user_code_exists(user) ? user : NULL;
     ferry_variants *variants = device->variants;
-    XXH128_hash_t key = key_of(kernel, settings);
+    XXH128_hash_t key = key_of(kernel, settings, user);
     _Atomic(ferry_variant *) *bucket = &variants->buckets[key.low64 % FERRY_VARIANT_BUCKETS];
     ferry_variant *variant = find(*bucket, key);
     ferry_status status = FERRY_OK;
@@ -181,7 +187,7 @@ ferry_status ferry_variant_get(ferry_device *device, const char *kernel,
         pthread_mutex_lock(&variants->loading);
         variant = find(*bucket, key);
         if (!variant &&
-            (status = load((wanted){device, kernel, settings, NULL}, &variant)) == FERRY_OK) {
+            (status = load((wanted){device, kernel, settings, user, NULL}, &variant)) == FERRY_OK) {
             variant->key = key;
             variant->next = *bucket;
             *bucket = variant;

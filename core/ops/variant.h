@@ -2,7 +2,7 @@
 #ifndef FERRY_CORE_OPS_VARIANT_H
 #define FERRY_CORE_OPS_VARIANT_H
 
-#include "device/device.h"
+#include "user_code.h"
 
 #define FERRY_VARIANT_BUCKETS 64
 
@@ -31,7 +31,14 @@ typedef struct ferry_setting {
 
 /* `kernel` is as in "scan/gpu", and `settings` is NULL or in the order of its variants.ini. The
  * variant comes from the plugin if the build compiled it, and from source if not. */
-ferry_status ferry_variant_get(ferry_device *device, const char *kernel,
-                               const ferry_setting *settings, ferry_kernel **out);
+ferry_status ferry_skeleton_get(ferry_device *device, const char *kernel,
+                                const ferry_setting *settings, const ferry_user_code *user,
+                                ferry_kernel **out);
+
+static inline ferry_status ferry_variant_get(ferry_device *device, const char *kernel,
+                                             const ferry_setting *settings, ferry_kernel **out)
+{
+    return ferry_skeleton_get(device, kernel, settings, NULL, out);
+}
 
 #endif

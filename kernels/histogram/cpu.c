@@ -20,14 +20,14 @@ FERRY_INLINE void find_slots(uint32_t *slots, FERRY_GLOBAL const src_t *from, ui
     FERRY_WIDE_LOOP
     for (uint64_t i = 0; i < count; i++) {
         float error;
-        uint32_t bin = estimate_bin(from[i], p.rule, &error);
+        uint32_t bin = estimate_bin(WIDENED(TYPE, from[i]), p.rule, &error);
         bool is_sure = bin == NO_BIN || fabs(error) <= p.rule.trusted;
         slots[i] = is_sure ? ferry_min(bin - first_bin, p.slice_bins) : DOUBTFUL;
         doubts += !is_sure;
     }
     for (uint64_t i = 0; doubts > 0; i++) {
         if (slots[i] == DOUBTFUL) {
-            uint32_t slot = bin_of(from[i], p.rule, edges) - first_bin;
+            uint32_t slot = bin_of(WIDENED(TYPE, from[i]), p.rule, edges) - first_bin;
             slots[i] = ferry_min(slot, p.slice_bins);
             doubts--;
         }
@@ -62,7 +62,7 @@ FERRY_KERNEL void ferry_histogram_cpu(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src)
     uint64_t copy_step = p.copies > 1 ? p.copy_slots : 0;
     FERRY_GLOBAL const src_t *from = (FERRY_GLOBAL const src_t *)RANGE(src) + first;
 #if BY_VALUE
-    COUNT_SLOTS(counts, copy_step, from, count)
+    COUNT_SLOTS(counts, copy_step, ((ferry_global_const_bytes)from), count)
 #else
     for (uint64_t at = 0; at < count; at += BLOCK) {
         uint32_t slots[BLOCK];
@@ -78,7 +78,7 @@ FERRY_KERNEL void ferry_histogram_cpu(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src)
         FERRY_PLAIN_LOOP
         for (uint32_t copy = 0; copy < p.copies; copy++)
             total += counts[copy * p.copy_slots + slot];
-        uint32_t bin = BY_VALUE ? bin_of((value_t)slot, p.rule, edges) : first_bin + slot;
+        uint32_t bin = BY_VALUE ? bin_of(FROM_BITS(TYPE, slot), p.rule, edges) : first_bin + slot;
         if (total > 0 && bin != NO_BIN)
             ferry_counter_add((FERRY_GLOBAL uint64_t *)RANGE(dst) + bin, total);
     }

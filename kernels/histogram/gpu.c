@@ -28,7 +28,8 @@ FERRY_INLINE void count_batch(tally t, const uint32_t *words, histogram_params p
     FERRY_UNROLL
     for (uint32_t i = 0; i < BATCH; i++) {
         value_t value = ELEMENT(TYPE, words, i);
-        bins[i] = BY_VALUE ? (uint32_t)value : estimate_bin(value, p.rule, &errors[i]);
+        bins[i] =
+            BY_VALUE ? (uint32_t)get_bits(words, i, 1) : estimate_bin(value, p.rule, &errors[i]);
         worst = fmax(worst, fabs(errors[i]));
     }
     if (!BY_VALUE && worst > p.rule.trusted) {
@@ -95,8 +96,8 @@ FERRY_KERNEL void FERRY_GROUP_LIMIT(1024)
     uint64_t batch = CHUNKS_IN_FLIGHT * ITEMS;
     visit_chunks(&t, array, part * batch, array.chunk_count, parts * batch);
     for (uint32_t i = RANK; part == 0 && i < array.loose_count; i += ITEMS) {
-        value_t value = loose_element(array, i);
-        count_in(t, BY_VALUE ? (uint32_t)value : bin_of(value, p.rule, t.edges), p);
+        value_t value = WIDENED(TYPE, loose_element(array, i));
+        count_in(t, BY_VALUE ? (uint8_t)value : bin_of(value, p.rule, t.edges), p);
     }
     ferry_barrier();
 
@@ -106,7 +107,7 @@ FERRY_KERNEL void FERRY_GROUP_LIMIT(1024)
             total += counts[copy_at(slot, copy, copies)];
         if (BY_VALUE) {
             counts[copy_at(slot, 0, copies)] = total;
-            counts[copy_at(slot, 1, copies)] = bin_of((value_t)slot, p.rule, t.edges);
+            counts[copy_at(slot, 1, copies)] = bin_of(FROM_BITS(TYPE, slot), p.rule, t.edges);
         } else {
             add_to_bin(RANGE(dst), t.first_bin + slot, total);
         }

@@ -28,7 +28,8 @@ FERRY_INLINE uint64_t ferry_amd_ballot(bool condition)
 #define ferry_lane_any(condition) (ferry_lane_ballot(condition) != 0)
 
 #define ferry_fence() __builtin_amdgcn_fence(__ATOMIC_ACQ_REL, "agent")
-#define ferry_atomic_add_local_f32(pointer, value) __builtin_amdgcn_ds_faddf(pointer, value, 0, 0, false)
+#define ferry_atomic_add_local_f32(pointer, value) \
+    __builtin_amdgcn_ds_faddf(pointer, value, 0, 0, false)
 
 #define FERRY_HAS_FAST_MATH 1
 #define ferry_fast_exp2(x) native_exp2((float)(x))
@@ -36,6 +37,6 @@ FERRY_INLINE uint64_t ferry_amd_ballot(bool condition)
 #define ferry_fast_sin(x) sin((float)(x))
 #define ferry_fast_cos(x) cos((float)(x))
 #define ferry_fast_rsqrt(x) native_rsqrt((float)(x))
-#define ferry_fast_divide(a, b) ((float)(a) * native_recip((float)(b)))
+#define ferry_fast_divide(a, b) ((float)(a)*native_recip((float)(b)))
 
 #endif

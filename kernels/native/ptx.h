@@ -42,11 +42,11 @@ FERRY_INLINE uint16_t ferry_narrow_f16(float x)
 }
 
 #define FERRY_HAS_FAST_MATH 1
-#define FERRY_DEFINE_APPROXIMATION(name, instruction) \
-    FERRY_INLINE float ferry_fast_##name(float x) \
-    { \
+#define FERRY_DEFINE_APPROXIMATION(name, instruction)         \
+    FERRY_INLINE float ferry_fast_##name(float x)             \
+    {                                                         \
         asm(instruction ".approx.ftz.f32 %0, %0;" : "+f"(x)); \
-        return x; \
+        return x;                                             \
     }
 FERRY_DEFINE_APPROXIMATION(exp2, "ex2")
 FERRY_DEFINE_APPROXIMATION(log2, "lg2")
@@ -54,27 +54,29 @@ FERRY_DEFINE_APPROXIMATION(sin, "sin")
 FERRY_DEFINE_APPROXIMATION(cos, "cos")
 FERRY_DEFINE_APPROXIMATION(rsqrt, "rsqrt")
 FERRY_DEFINE_APPROXIMATION(reciprocal, "rcp")
-#define ferry_fast_divide(a, b) ((float)(a) * ferry_fast_reciprocal(b))
+#define ferry_fast_divide(a, b) ((float)(a)*ferry_fast_reciprocal(b))
 
 #if FERRY_PTX_ARCH >= 700
 
 #define FERRY_HAS_DOT4 1
-#define FERRY_DEFINE_DOT4(T, type, operands) \
-    FERRY_INLINE type ferry_dot4_##T(uint32_t a, uint32_t b, type sum) \
-    { \
+#define FERRY_DEFINE_DOT4(T, type, operands)                                  \
+    FERRY_INLINE type ferry_dot4_##T(uint32_t a, uint32_t b, type sum)        \
+    {                                                                         \
         asm("dp4a" operands " %0, %1, %2, %0;" : "+r"(sum) : "r"(a), "r"(b)); \
-        return sum; \
+        return sum;                                                           \
     }
 FERRY_DEFINE_DOT4(i8, int32_t, ".s32.s32")
 FERRY_DEFINE_DOT4(u8, uint32_t, ".u32.u32")
 
 /* The full mask is right for a last, partial warp too: lanes that do not exist are not awaited. */
 #define FERRY_LANES 32
-#define FERRY_DEFINE_WORD_SHUFFLE(name, way, bound) \
-    FERRY_INLINE uint32_t name(uint32_t word, uint32_t by) \
-    { \
-        asm volatile("shfl.sync." way ".b32 %0, %0, %1, " bound ", 0xffffffff;" : "+r"(word) : "r"(by)); \
-        return word; \
+#define FERRY_DEFINE_WORD_SHUFFLE(name, way, bound)                             \
+    FERRY_INLINE uint32_t name(uint32_t word, uint32_t by)                      \
+    {                                                                           \
+        asm volatile("shfl.sync." way ".b32 %0, %0, %1, " bound ", 0xffffffff;" \
+                     : "+r"(word)                                               \
+                     : "r"(by));                                                \
+        return word;                                                            \
     }
 FERRY_DEFINE_WORD_SHUFFLE(ferry_lane_shuffle, "idx", "31")
 FERRY_DEFINE_WORD_SHUFFLE(ferry_lane_shuffle_up, "up", "0")
@@ -94,11 +96,14 @@ FERRY_INLINE uint64_t ferry_ptx_ballot(bool condition)
 #define ferry_lane_any(condition) (ferry_ptx_ballot(condition) != 0)
 
 #define FERRY_HAS_WIDE_ATOMICS 1
-#define FERRY_DEFINE_ATOMIC(name, type, instruction, place) \
+#define FERRY_DEFINE_ATOMIC(name, type, instruction, place)        \
     FERRY_INLINE type name(FERRY_GLOBAL type *pointer, type value) \
-    { \
-        asm volatile("atom.global." instruction " %0, [%1], %0;" : place(value) : "l"(FERRY_PTX_GLOBAL(pointer)) : "memory"); \
-        return value; \
+    {                                                              \
+        asm volatile("atom.global." instruction " %0, [%1], %0;"   \
+                     : place(value)                                \
+                     : "l"(FERRY_PTX_GLOBAL(pointer))              \
+                     : "memory");                                  \
+        return value;                                              \
     }
 FERRY_DEFINE_ATOMIC(ferry_ptx_add_f32, float, "add.f32", "+f")
 FERRY_DEFINE_ATOMIC(ferry_atomic_add_f64, double, "add.f64", "+d")
@@ -108,27 +113,38 @@ FERRY_DEFINE_ATOMIC(ferry_atomic_exchange_u64, uint64_t, "exch.b64", "+l")
 
 FERRY_INLINE float ferry_ptx_add_local_f32(FERRY_LOCAL_PTR(float) pointer, float value)
 {
-    asm volatile("atom.shared.add.f32 %0, [%1], %0;" : "+f"(value) : "r"(ferry_local_address(pointer)) : "memory");
+    asm volatile("atom.shared.add.f32 %0, [%1], %0;"
+                 : "+f"(value)
+                 : "r"(ferry_local_address(pointer))
+                 : "memory");
     return value;
 }
 #define ferry_atomic_add_f32 ferry_ptx_add_f32
 #define ferry_atomic_add_local_f32 ferry_ptx_add_local_f32
 
-FERRY_INLINE uint64_t ferry_atomic_cas_u64(FERRY_GLOBAL uint64_t *pointer, uint64_t expected, uint64_t value)
+FERRY_INLINE uint64_t ferry_atomic_cas_u64(FERRY_GLOBAL uint64_t *pointer, uint64_t expected,
+                                           uint64_t value)
 {
-    asm volatile("atom.global.cas.b64 %0, [%1], %2, %0;" : "+l"(value) : "l"(FERRY_PTX_GLOBAL(pointer)), "l"(expected) : "memory");
+    asm volatile("atom.global.cas.b64 %0, [%1], %2, %0;"
+                 : "+l"(value)
+                 : "l"(FERRY_PTX_GLOBAL(pointer)), "l"(expected)
+                 : "memory");
     return value;
 }
 
 FERRY_INLINE void ferry_atomic_store_u64(FERRY_GLOBAL uint64_t *pointer, uint64_t value)
 {
-    asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(FERRY_PTX_GLOBAL(pointer)), "l"(value) : "memory");
+    asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(FERRY_PTX_GLOBAL(pointer)), "l"(value)
+                 : "memory");
 }
 
 FERRY_INLINE uint64_t ferry_atomic_load_u64(FERRY_GLOBAL const uint64_t *pointer)
 {
     uint64_t value;
-    asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(value) : "l"(FERRY_PTX_GLOBAL(pointer)) : "memory");
+    asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];"
+                 : "=l"(value)
+                 : "l"(FERRY_PTX_GLOBAL(pointer))
+                 : "memory");
     return value;
 }
 
@@ -161,12 +177,12 @@ FERRY_INLINE uint32_t ferry_word_reduce(uint32_t op, uint32_t word, bool is_sign
 }
 
 #define FERRY_HAS_PACKED_HALVES 1
-#define FERRY_DEFINE_NARROW_PAIR(T) \
-    FERRY_INLINE uint32_t ferry_ptx_narrow_##T(float low, float high) \
-    { \
-        uint32_t word; \
+#define FERRY_DEFINE_NARROW_PAIR(T)                                                \
+    FERRY_INLINE uint32_t ferry_ptx_narrow_##T(float low, float high)              \
+    {                                                                              \
+        uint32_t word;                                                             \
         asm("cvt.rn." #T "x2.f32 %0, %1, %2;" : "=r"(word) : "f"(high), "f"(low)); \
-        return word; \
+        return word;                                                               \
     }
 FERRY_DEFINE_NARROW_PAIR(f16)
 FERRY_DEFINE_NARROW_PAIR(bf16)

@@ -1,14 +1,88 @@
 /* Scan. A tile waits in local memory, where each item owns a stretch of it: the items total their
  * stretches, the group learns what came before, and the items scan their stretches from there. */
-#include "../reduce/fold.h"
+#include "../reduce/alone.h"
+#include "../vectors.h"
 #include "params.h"
-#ifdef FERRY_HAS_GROUP_SIGNALS
-#include "signals.h"
-#endif
 
-#define CHUNK_ELEMS (16 / SIZE_OF(DST))
+#define CHUNK_ELEMS (IS_STRUCT(DST) ? 1 : 16 / SIZE_OF(DST))
 #define ROUNDS SCAN_ROUNDS(SIZE_OF(TYPE), SIZE_OF(DST))
-#define CHUNK_SRC_BYTES (CHUNK_ELEMS * SIZE_OF(TYPE))
+
+typedef struct {
+    const operands *from;
+    scan_params p;
+} job;
+
+FERRY_INLINE uint64_t tile_start(scan_params p, uint32_t tile)
+{
+    return tile ? ferry_min((uint64_t)tile * (ROUNDS * p.stretch * ITEMS) - p.lead, p.count) : 0;
+}
+
+FERRY_INLINE total_t total_of_tile(const job *work, uint32_t tile)
+{
+    uint64_t first = tile_start(work->p, tile);
+    return fold_alone(work->from, first, ROUNDS * work->p.stretch, first,
+                      tile_start(work->p, tile + 1));
+}
+
+#include "../reduce/chain.h"
+
+FERRY_INLINE void stage_vector(ferry_local_bytes to, const operands *from, const vector *loaded,
+                               uint32_t at)
+{
+#if IS_STRUCT(TYPE)
+    FERRY_UNROLL
+    for (uint32_t v = 0; v < WIDTH; v++)
+        ((local_totals)to)[at * WIDTH + v] = value_in(loaded, from, v);
+#else
+    uint32_t words[4];
+    pack_values(words, loaded, from);
+    store_words(to + at * (WIDTH * SIZE_OF(TYPE)), words, WIDTH * SIZE_OF(TYPE));
+#endif
+}
+
+DEFINE_VISITS(stage_vectors, ferry_local_bytes, stage_vector)
+
+FERRY_INLINE void stage_values(ferry_local_bytes input, const operands *from, uint64_t first,
+                               uint32_t count)
+{
+#if IS_PLAIN
+    ferry_stage(input, from->at[0] + first * SIZE_OF(TYPE), count * SIZE_OF(TYPE));
+#else
+    stage_vectors(input, from, first, count / WIDTH);
+    FERRY_NO_UNROLL
+    for (uint32_t at = count - count % WIDTH + RANK; at < count; at += ITEMS) {
+        value_t value = value_at(from, first + at);
+        ((FERRY_LOCAL_PTR(TYPE_OF(TYPE)))input)[at] = STORED(value);
+    }
+    ferry_barrier();
+#endif
+}
+
+FERRY_INLINE void load_chunk(value_t *values, ferry_local_const_bytes at)
+{
+#if IS_STRUCT(TYPE)
+    values[0] = ferry_load_local(value_t, at);
+#else
+    uint32_t words[4];
+    load_words(words, at, CHUNK_ELEMS * SIZE_OF(TYPE));
+    FERRY_UNROLL
+    for (uint32_t i = 0; i < CHUNK_ELEMS; i++)
+        values[i] = ELEMENT(TYPE, words, i);
+#endif
+}
+
+FERRY_INLINE void store_chunk(ferry_local_bytes at, const total_t *totals)
+{
+#if IS_STRUCT(DST)
+    ferry_store_local(total_t, at, totals[0]);
+#else
+    uint32_t words[4];
+    FERRY_UNROLL
+    for (uint32_t i = 0; i < CHUNK_ELEMS; i++)
+        set_bits(words, i, SIZE_OF(DST), TO_BITS(DST, totals[i]));
+    store_words(at, words, 16);
+#endif
+}
 
 /* How many of `count` elements lie in [start, start + length). */
 FERRY_INLINE uint32_t part_of(uint32_t count, uint32_t start, uint32_t length)
@@ -16,96 +90,101 @@ FERRY_INLINE uint32_t part_of(uint32_t count, uint32_t start, uint32_t length)
     return start < count ? ferry_min(count - start, length) : 0;
 }
 
-FERRY_INLINE total_t total_stretch(ferry_local_const_bytes input, uint32_t count)
+FERRY_INLINE total_t fold_stretch(total_t total, ferry_local_const_bytes input, uint32_t count)
 {
-    total_t total = IDENTITY;
+    value_t values[CHUNK_ELEMS];
     uint32_t done = 0;
     for (; done + CHUNK_ELEMS <= count; done += CHUNK_ELEMS) {
-        uint32_t words[4];
-        load_words(words, input + done * SIZE_OF(TYPE), CHUNK_SRC_BYTES);
-        total = COMBINE(total, fold_words(words, CHUNK_ELEMS));
+        load_chunk(values, input + done * SIZE_OF(TYPE));
+#if IS_FLOAT(DST) || OP == CUSTOM
+        FERRY_UNROLL
+        for (uint32_t i = 0; i < CHUNK_ELEMS; i++)
+            total = combine(total, values[i]);
+#else
+        WIDE_TYPE_OF(SHORT_TOTAL) own = values[0];
+        FERRY_UNROLL
+        for (uint32_t i = 1; i < CHUNK_ELEMS; i++)
+            own = SHORT_COMBINE(own, values[i]);
+        total = combine(total, own);
+#endif
     }
+#if !IS_STRUCT(TYPE)
     FERRY_NO_UNROLL
     for (; done < count; done++)
-        total = COMBINE(total, (total_t)ferry_load_local(src_t, input + done * SIZE_OF(TYPE)));
+        total = combine(
+            total, WIDENED(TYPE, ferry_load_local(TYPE_OF(TYPE), input + done * SIZE_OF(TYPE))));
+#endif
     return total;
 }
 
+/* A user's operator never sees what lies past the last element. */
 FERRY_INLINE void scan_stretch(ferry_local_bytes output, ferry_local_const_bytes input,
-                               uint32_t count, total_t total, bool exclusive)
+                               uint32_t count, total_t total, const carries *before,
+                               bool is_exclusive)
 {
+    total = IS_ROUNDED ? total : with_carries(before, total);
     FERRY_NO_UNROLL
     for (uint32_t done = 0; done < count; done += CHUNK_ELEMS) {
-        uint32_t words[4], results[4];
-        load_words(words, input + done * SIZE_OF(TYPE), CHUNK_SRC_BYTES);
+        value_t values[CHUNK_ELEMS];
+        total_t results[CHUNK_ELEMS];
+        load_chunk(values, input + done * SIZE_OF(TYPE));
         FERRY_UNROLL
         for (uint32_t i = 0; i < CHUNK_ELEMS; i++) {
-            total_t next = COMBINE(total, (total_t)ELEMENT(TYPE, words, i));
-            set_bits(results, i, SIZE_OF(DST), TO_BITS(DST, exclusive ? total : next));
+            total_t next = OP != CUSTOM || done + i < count ? combine(total, values[i]) : total;
+            results[i] = is_exclusive ? total : next;
+            results[i] = IS_ROUNDED ? with_carries(before, results[i]) : results[i];
             total = next;
         }
-        store_words(output + done * SIZE_OF(DST), results, 16);
+        store_chunk(output + done * SIZE_OF(DST), results);
     }
 }
 
-FERRY_INLINE total_t total_before_tile(ferry_global_bytes shared, scan_params p, uint32_t tile,
-                                       total_t own, FERRY_LOCAL_PTR(total_t) scratch)
-{
-#ifdef FERRY_HAS_GROUP_SIGNALS
-    if (p.mode == SCAN_SIGNALS) {
-        if (RANK < SCAN_FAN)
-            scratch[RANK] = look_back((FERRY_GLOBAL uint64_t *)shared, tile, p.tiles, own);
-        ferry_barrier();
-        return *scratch;
-    }
-#endif
-    FERRY_GLOBAL dst_t *totals = (FERRY_GLOBAL dst_t *)shared;
-    if (p.mode == SCAN_TOTALS && RANK == 0)
-        totals[tile] = (dst_t)own;
-    return p.mode == SCAN_CARRIES ? (total_t)totals[tile] : IDENTITY;
-}
-
-FERRY_KERNEL void ferry_scan_gpu(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src), RANGE_OUT(shared),
+FERRY_KERNEL void ferry_scan_gpu(FIRST_GROUP, RANGE_OUT(dst), RANGE_OUT(signals) OPERAND_PARAMS,
                                  scan_params p, ferry_local_arg space)
 {
-    FERRY_LOCAL_PTR(total_t) scratch = ferry_local_ptr(total_t, space);
+    DECLARE_OPERANDS
+    local_totals scratch = ferry_local_ptr(total_t, space), runs = scratch + ITEMS;
+    local_totals seen = runs + RUNS, starts = seen + CHAIN_FAN * p.chain.levels;
     ferry_local_bytes input = ferry_local_ptr(uint8_t, space) + p.input_offset;
     ferry_local_bytes output = ferry_local_ptr(uint8_t, space) + p.output_offset;
-    uint32_t tile = GROUP;
-    uint32_t stretch = p.item_chunks * CHUNK_ELEMS;
-    uint32_t round_count = stretch * ITEMS;
-    uint64_t first = tile ? (uint64_t)tile * ROUNDS * round_count - p.lead : 0;
-    uint32_t count =
-        (uint32_t)(ferry_min((tile + 1UL) * ROUNDS * round_count - p.lead, p.count) - first);
-    ferry_stage(input, RANGE(src) + first * SIZE_OF(TYPE), count * SIZE_OF(TYPE));
+    uint64_t first = tile_start(p, GROUP);
+    uint32_t count = (uint32_t)(tile_start(p, GROUP + 1) - first), round_count = p.stretch * ITEMS;
+    stage_values(input, &from, first, count);
 
-    total_t own_before[ROUNDS], own = IDENTITY, tile_total;
+    total_t own = NEUTRAL;
     FERRY_UNROLL
     for (uint32_t i = 0; i < ROUNDS; i++) {
-        uint32_t start = (RANK * ROUNDS + i) * stretch;
-        own_before[i] = own;
-        own = COMBINE(own,
-                      total_stretch(input + start * SIZE_OF(TYPE), part_of(count, start, stretch)));
+        uint32_t start = (RANK * ROUNDS + i) * p.stretch;
+        if (ROUNDS > 1)
+            starts[RANK * ROUNDS + i] = own;
+        own = fold_stretch(own, input + start * SIZE_OF(TYPE), part_of(count, start, p.stretch));
     }
-    total_t before = FOR_TOTAL(ferry_group_scan_before)(OP, own, scratch, &tile_total);
-    FERRY_LOCAL_PTR(total_t) stretch_before = scratch + SCAN_FAN;
-    FERRY_UNROLL
-    for (uint32_t i = 0; i < ROUNDS; i++)
-        stretch_before[RANK * ROUNDS + i] = COMBINE(before, own_before[i]);
-    total_t carry = total_before_tile(RANGE(shared), p, tile, tile_total, scratch);
+    total_t near = fold_runs(scratch, own);
+    scratch[RANK] = near;
+    job work = {&from, p};
+    chain c = {(FERRY_GLOBAL signal_word *)RANGE(signals), p.chain, 0};
+    look_back(&work, c, GROUP, fold_local(runs, 0, RANK == 0 ? RUNS : 0), false, seen);
 
-    count = p.mode == SCAN_TOTALS ? 0 : count;
+    count = p.chain.only_publishes ? 0 : count;
     FERRY_NO_UNROLL
     for (uint32_t turn = 0; turn < ROUNDS; turn++) {
+        uint32_t which = turn * ITEMS + RANK, owner = which / ROUNDS, start = which * p.stretch;
+        uint32_t own_count = part_of(count, start, p.stretch);
+        ferry_local_bytes to = output + RANK * p.stretch * SIZE_OF(DST);
+        carries before = gather_carries(scratch[owner], fold_local(runs, 0, owner / RUN_ITEMS),
+                                        seen, count ? p.chain.levels : 0);
+        own = ROUNDS > 1 ? starts[which] : NEUTRAL;
+#if ROUNDS > 1
         ferry_barrier();
-        uint32_t start = turn * round_count + RANK * stretch,
-                 own_count = part_of(count, start, stretch);
-        ferry_local_bytes to = output + RANK * stretch * SIZE_OF(DST);
-        before = COMBINE(carry, stretch_before[turn * ITEMS + RANK]);
-        if (p.exclusive)
-            scan_stretch(to, input + start * SIZE_OF(TYPE), own_count, before, true);
+#endif
+        if (p.is_exclusive)
+            scan_stretch(to, input + start * SIZE_OF(TYPE), own_count, own, &before, true);
         else
-            scan_stretch(to, input + start * SIZE_OF(TYPE), own_count, before, false);
+            scan_stretch(to, input + start * SIZE_OF(TYPE), own_count, own, &before, false);
+#if IS_ROUNDED
+        if (p.is_exclusive && first + start == 0 && count > 0)
+            ferry_store_local(dst_t, to, 0);
+#endif
         ferry_barrier();
         ferry_unstage_unsynced(RANGE(dst) + (first + turn * round_count) * SIZE_OF(DST), output,
                                part_of(count, turn * round_count, round_count) * SIZE_OF(DST));

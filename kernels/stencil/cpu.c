@@ -32,13 +32,16 @@ FERRY_INLINE void stage_rows(sums_ptr to, ferry_global_const_bytes from, int64_t
     for (int64_t y = 0; first < end && y < rows; y++)
         FERRY_WIDE_LOOP
     for (int64_t x = first; x < end; x++)
-        to[y * width + x] = ferry_load(elem_t, from + y * p.src_pitch + (left + x) * ELEM);
+        to[y * width + x] =
+            WIDENED(TYPE, ferry_load(elem_t, from + y * p.src_pitch + (left + x) * ELEM));
     for (int64_t x = first ? 0 : end; x < width; x = x + 1 == first ? end : x + 1) {
         int64_t col = source_of(left + x, p.cols, p.border);
         FERRY_PLAIN_LOOP
         for (int64_t y = 0; y < rows; y++)
             to[y * width + x] =
-                col == NOWHERE ? 0 : ferry_load(elem_t, from + y * p.src_pitch + col * ELEM);
+                col == NOWHERE
+                    ? 0
+                    : WIDENED(TYPE, ferry_load(elem_t, from + y * p.src_pitch + col * ELEM));
     }
 }
 
@@ -67,11 +70,6 @@ FERRY_INLINE void add_pass(sums_ptr sums, sums_ptr from, int64_t width, int64_t 
             sum = fma(weights[tap], from[at + tap / TAPS * width + tap % TAPS * step], sum);
         sums[at] = sum;
     }
-}
-
-FERRY_INLINE elem_t sum_as_element(sum_t sum)
-{
-    return IS_FLOAT(TYPE) ? (elem_t)sum : (elem_t)sum_as_bits(sum);
 }
 
 FERRY_INLINE void write_rows(ferry_global_bytes to, uint64_t pitch, sums_ptr sums, int64_t rows,

@@ -41,9 +41,9 @@ typedef struct stencil_shape {
     /* Local memory has the input, perhaps an output tile, staged weights and a table. */
     uint32_t local_pitch, output_offset, output_pitch, weights_offset, table_offset;
 
-    /* Blocks reach a dst whose rows are not aligned through the output tile; or, with 32 lanes or more,
-     * by shifting each chunk into the next lane's. A tile's first column of blocks then only feeds
-     * its second, so tiles overlap by that column. */
+    /* Blocks reach a dst whose rows are not aligned through the output tile; or, with 32 lanes or
+     * more, by shifting each chunk into the next lane's. A tile's first column of blocks then only
+     * feeds its second, so tiles overlap by that column. */
     uint32_t overlap;
 
     uint32_t strip_rows;

@@ -48,7 +48,7 @@ FERRY_INLINE void put_row(strip *s, const sum_t *sums)
 {
     FERRY_UNROLL
     for (uint32_t x = 0; x < WIDTH; x++) {
-        elem_t result = (elem_t)FROM_BITS(TYPE, sum_as_bits(sums[x]));
+        elem_t result = sum_as_element(sums[x]);
         if (x == 0 || x < s->cols)
             ferry_store_local(elem_t, s->to + x * ELEM, result);
     }

@@ -24,8 +24,8 @@ typedef float sum_t;
 
 FERRY_INLINE sum_t element_as_sum(const uint32_t *words, uint32_t index)
 {
-#if IS_FLOAT(TYPE)
-    return ELEMENT(TYPE, words, index);
+#if IS_FLOAT(TYPE) || IS_SIGNED(TYPE)
+    return (sum_t)ELEMENT(TYPE, words, index);
 #else
     uint32_t picks = ELEM == 1 ? 0x7440 + index % 4 : index % 2 ? 0x7432 : 0x7410;
     return ferry_bits_f32(
@@ -36,7 +36,7 @@ FERRY_INLINE sum_t element_as_sum(const uint32_t *words, uint32_t index)
 
 FERRY_INLINE sum_t load_as_sum(ferry_local_const_bytes from)
 {
-    return (sum_t)ferry_load_local(elem_t, from);
+    return (sum_t)WIDENED(TYPE, ferry_load_local(elem_t, from));
 }
 
 /* The element is in the low bytes. */
@@ -44,9 +44,16 @@ FERRY_INLINE uint64_t sum_as_bits(sum_t sum)
 {
 #if IS_FLOAT(TYPE)
     return TO_BITS(TYPE, sum);
+#elif IS_SIGNED(TYPE)
+    return (uint32_t)JOIN(ferry_convert_, NAME_OF(TYPE))(rintf(sum));
 #else
     return ELEM == 1 ? ferry_round_u8(sum) : ferry_round_u16(sum);
 #endif
+}
+
+FERRY_INLINE elem_t sum_as_element(sum_t sum)
+{
+    return IS_FLOAT(TYPE) && !IS_HALF(TYPE) ? (elem_t)sum : (elem_t)sum_as_bits(sum);
 }
 
 #endif

@@ -6,7 +6,7 @@
 static bool widens_to(ferry_type type, ferry_type dst_type)
 {
     return is_float(type) == is_float(dst_type) && is_signed(type) == is_signed(dst_type) &&
-           ferry_type_bytes(type) <= ferry_type_bytes(dst_type);
+           (type == dst_type || ferry_type_bytes(type) < ferry_type_bytes(dst_type));
 }
 
 void for_each_fold(void (*check)(fold how))
@@ -14,6 +14,8 @@ void for_each_fold(void (*check)(fold how))
     static const fold usual[] = {
         {FERRY_U32, FERRY_U32, FERRY_OP_SUM}, {FERRY_U8, FERRY_U64, FERRY_OP_SUM},
         {FERRY_F32, FERRY_F32, FERRY_OP_MIN}, {FERRY_I64, FERRY_I64, FERRY_OP_MAX},
+        {FERRY_F16, FERRY_F16, FERRY_OP_SUM}, {FERRY_BF16, FERRY_F32, FERRY_OP_MAX},
+        {FERRY_I8, FERRY_I32, FERRY_OP_SUM},  {FERRY_I16, FERRY_I16, FERRY_OP_MIN},
         {FERRY_U8, FERRY_U8, FERRY_OP_SUM},   {FERRY_U16, FERRY_U16, FERRY_OP_MAX},
         {FERRY_I32, FERRY_I64, FERRY_OP_MIN}, {FERRY_U64, FERRY_U64, FERRY_OP_MIN},
         {FERRY_F32, FERRY_F32, FERRY_OP_SUM}, {FERRY_F64, FERRY_F64, FERRY_OP_MAX},
@@ -45,7 +47,7 @@ static void store_ranked(ferry_type type, void *array, size_t index, uint64_t ra
 {
     uint64_t centred = rank ^ (uint64_t)1 << 63;
     if (is_float(type))
-        store_number(type, array, index, (number)(int64_t)centred);
+        store_number(type, array, index, (number)(int64_t)centred * 0x1p-48L);
     else
         store_integer(type, array, index,
                       (is_signed(type) ? centred : rank) >> (64 - 8 * ferry_type_bytes(type)));

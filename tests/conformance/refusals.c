@@ -37,7 +37,7 @@ static void assert_untouched_and_free(void)
 #define check_common_rules()                                  \
     assert_invalid(call(NULL, &good), "queue");               \
     assert_invalid(call(queue, NULL), "desc");                \
-    invalid(reserved[3] = 1, "reserved");                     \
+    invalid(reserved[0] = 1, "reserved");                     \
     invalid(dst = NULL, "dst", "NULL");                       \
     invalid(src = NULL, "src", "NULL");                       \
     invalid(dst = test_memory(BYTES), "dst", "Ferry memory"); \

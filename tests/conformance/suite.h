@@ -133,6 +133,7 @@ static inline size_t span_of(size_t rows, size_t row_bytes, size_t pitch)
 typedef long double number;
 
 bool is_float(ferry_type type);
+bool is_half(ferry_type type);
 bool is_signed(ferry_type type);
 number lowest_of(ferry_type type); /* an infinity for floats, like the next */
 number highest_of(ferry_type type);

@@ -52,6 +52,11 @@ bool is_float(ferry_type type)
     return kinds[type] == FLOAT;
 }
 
+bool is_half(ferry_type type)
+{
+    return is_float(type) && ferry_type_bytes(type) == 2;
+}
+
 bool is_signed(ferry_type type)
 {
     return kinds[type] == SIGNED;
@@ -82,8 +87,43 @@ void store_integer(ferry_type type, void *array, size_t index, uint64_t value)
     memcpy((char *)array + index * ferry_type_bytes(type), &value, ferry_type_bytes(type));
 }
 
+/* The halves are worked out from their fields, so that they share no code with Ferry's. */
+typedef struct half_format {
+    int fraction_bits, bias;
+} half_format;
+
+static half_format format_of(ferry_type type)
+{
+    return type == FERRY_F16 ? (half_format){10, 15} : (half_format){7, 127};
+}
+
+static number from_half(half_format format, unsigned bits)
+{
+    unsigned one = 1U << format.fraction_bits, fraction = bits % one;
+    int exponent = (int)(bits % 0x8000 / one);
+    number size = exponent > 2 * format.bias
+                      ? (number)(fraction ? NAN : INFINITY)
+                      : ldexpl(fraction + (exponent ? one : 0),
+                               (exponent ? exponent : 1) - format.bias - format.fraction_bits);
+    return bits & 0x8000 ? -size : size;
+}
+
+static unsigned to_half(half_format format, number value)
+{
+    unsigned sign = signbit(value) ? 0x8000 : 0;
+    if (isnan(value))
+        return 0x7fff;
+    number size = fminl(fabsl(value), ldexpl(2, format.bias));
+    int exponent = ilogbl(fmaxl(size, ldexpl(1, 1 - format.bias)));
+    /* The leading 1 of the significand carries into the exponent's field. */
+    return sign + ((unsigned)(exponent + format.bias - 1) << format.fraction_bits) +
+           (unsigned)rintl(ldexpl(size, format.fraction_bits - exponent));
+}
+
 number load_number(ferry_type type, const void *array, size_t index)
 {
+    if (is_half(type))
+        return from_half(format_of(type), ((const uint16_t *)array)[index]);
     if (type == FERRY_F32)
         return (number)((const float *)array)[index];
     if (type == FERRY_F64)
@@ -94,7 +134,9 @@ number load_number(ferry_type type, const void *array, size_t index)
 
 void store_number(ferry_type type, void *array, size_t index, number value)
 {
-    if (type == FERRY_F32)
+    if (is_half(type))
+        ((uint16_t *)array)[index] = (uint16_t)to_half(format_of(type), value);
+    else if (type == FERRY_F32)
         ((float *)array)[index] = (float)value;
     else if (type == FERRY_F64)
         ((double *)array)[index] = (double)value;

@@ -113,9 +113,15 @@ static ferry_status explain_rule(const ferry_check_finding *finding)
         return ferry_fail(FERRY_ERR_INVALID,
                           "the image holds u8, and no value is converted. Use the _u32 form.");
     case FERRY_FOUND_LANE_ABSENCE:
-        return ferry_fail(FERRY_ERR_INVALID, "only %" PRIu64 " of the run's %" PRIu64 " lanes make it. None may return before it, or skip it.", details[0], details[1]);
+        return ferry_fail(FERRY_ERR_INVALID,
+                          "only %" PRIu64 " of the run's %" PRIu64
+                          " lanes make it. None may return before it, or skip it.",
+                          details[0], details[1]);
     case FERRY_FOUND_MISSING_LANE:
-        return ferry_fail(FERRY_ERR_INVALID, "it reads lane %" PRIu64 " of a run that has %" PRIu64 ". Make the group a multiple of FERRY_LANES.", details[0], details[1]);
+        return ferry_fail(FERRY_ERR_INVALID,
+                          "it reads lane %" PRIu64 " of a run that has %" PRIu64
+                          ". Make the group a multiple of FERRY_LANES.",
+                          details[0], details[1]);
     default: return explain_difference(finding);
     }
 }
@@ -153,7 +159,9 @@ ferry_status ferry_checker_explain(const ferry_kernel *kernel, const ferry_plugi
     phrase item = describe_rank(finding->item_rank, request->group);
     char *text = file;
     strsep(&text, "\n");
-    ferry_status status = finding->kind == FERRY_FOUND_UNEXPECTED ? ferry_fail(FERRY_ERR_INVALID, "%s.", text ? text : "it is false") : explain_rule(finding);
+    ferry_status status = finding->kind == FERRY_FOUND_UNEXPECTED
+                              ? ferry_fail(FERRY_ERR_INVALID, "%s.", text ? text : "it is false")
+                              : explain_rule(finding);
     return ferry_fail(status, "FERRY_CHECK: kernel '%s', %s:%" PRIu64 ", group %s, item %s: %s: %s",
                       kernel->name, file, finding->call[FERRY_WORD_LINE], group.text, item.text,
                       call_names[finding->call[FERRY_WORD_CALL] % FERRY_COUNT(call_names)],

@@ -34,7 +34,10 @@ static void add_prologue(ferry_outline *outline, const ferry_declaration *kernel
 
 static char way_of_shuffle(const char *name)
 {
-    return strstr(name, "_xor") ? 'x' : strstr(name, "_up") ? 'p' : strstr(name, "_down") ? 'd' : 'l';
+    return strstr(name, "_xor")    ? 'x'
+           : strstr(name, "_up")   ? 'p'
+           : strstr(name, "_down") ? 'd'
+                                   : 'l';
 }
 
 static void check_lane_call(ferry_outline *outline, size_t at)
@@ -42,8 +45,9 @@ static void check_lane_call(ferry_outline *outline, size_t at)
     const char *name = outline->tokens[at].word->text;
     size_t end = outline->partners[at + 1], comma = ferry_outline_comma(outline, at + 2, end);
     if (strstr(name, "shuffle") && comma < end) {
-        const ferry_word *check = ferry_word_format(outline->unit, FERRY_TOKEN_VERBATIM,
-            " ferry_check_shuffle(__FILE__, __LINE__, '%c',", way_of_shuffle(name));
+        const ferry_word *check = ferry_word_format(
+            outline->unit, FERRY_TOKEN_VERBATIM, " ferry_check_shuffle(__FILE__, __LINE__, '%c',",
+            way_of_shuffle(name));
         ferry_outline_wrap(outline, comma, "", check->text);
         ferry_outline_wrap(outline, end, ")", "");
     }
@@ -53,7 +57,9 @@ static void check_lane_call(ferry_outline *outline, size_t at)
 
 bool ferry_checker_instrument(void *device, ferry_outline *outline, FILE *preface)
 {
-    static const char *const checked[] = {"ferry_local_arg", "ferry_stage", "ferry_unstage", "ferry_image_", "ferry_lane_", "ferry_expect", NULL};
+    static const char *const checked[] = {
+        "ferry_local_arg", "ferry_stage", "ferry_unstage", "ferry_image_", "ferry_lane_",
+        "ferry_expect",    NULL};
     if (!ferry_outline_mentions(outline, checked))
         return false;
     ferry_checker *checker = ((ferry_device *)device)->checker;
@@ -67,7 +73,8 @@ bool ferry_checker_instrument(void *device, ferry_outline *outline, FILE *prefac
             add_prologue(outline, function);
     }
     for (size_t at = 1; at + 1 < outline->count; at++)
-        if (ferry_token_begins(outline->tokens[at], "ferry_lane_") && !ferry_token_is(outline->tokens[at], "ferry_lane_id") &&
+        if (ferry_token_begins(outline->tokens[at], "ferry_lane_") &&
+            !ferry_token_is(outline->tokens[at], "ferry_lane_id") &&
             ferry_token_is(outline->tokens[at + 1], "("))
             check_lane_call(outline, at);
     return true;

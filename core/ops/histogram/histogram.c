@@ -35,6 +35,10 @@ static ferry_status run(ferry_queue *queue, const ferry_histogram_desc *desc, fe
 {
     ferry_histogram_request request = {
         .dst = dst, .src = src, .count = desc->count, .type = desc->type};
+    ferry_histogram_desc of_floats = *desc;
+    of_floats.type = FERRY_F32;
+    if (desc->type == FERRY_F16 || desc->type == FERRY_BF16)
+        desc = &of_floats;
     FERRY_TRY(ferry_scratch_begin(queue, 2 * (desc->bins + 1) * sizeof(uint64_t), &request.edges));
     ferry_status status = make_edges(queue, desc, &request);
     if (status == FERRY_OK && request.count > 0 && ferry_histogram_rule(desc, &request.rule))
@@ -56,6 +60,6 @@ ferry_status ferry_histogram(ferry_queue *queue, const ferry_histogram_desc *des
                                    sizeof(uint64_t), &sides[0]));
     FERRY_TRY(ferry_array_describe("ferry_histogram: src", desc->src, desc->count, elem, elem,
                                    &sides[1]));
-    FERRY_TRY(ferry_arrays_find(queue, sides, 2, false));
+    FERRY_TRY(ferry_arrays_find(queue, sides, 2));
     return ferry_arrays_release(sides, 2, run(queue, desc, sides[0].range, sides[1].range));
 }

@@ -27,7 +27,8 @@ ferry_status ferry_lookup(ferry_queue *queue, const ferry_lookup_desc *desc)
                                    index_bytes, &arrays[1]));
     FERRY_TRY(ferry_array_describe("ferry_lookup: table", desc->table, desc->entries,
                                    desc->entry_bytes, 1, &arrays[2]));
-    FERRY_TRY(ferry_arrays_find(queue, arrays, 3, true));
+    arrays[1].may_be_first = true;
+    FERRY_TRY(ferry_arrays_find(queue, arrays, 3));
     ferry_lookup_request request = {
         .dst = arrays[0].range,
         .src = arrays[1].range,

@@ -1,29 +1,27 @@
 #include "reduce.h"
 
-ferry_status ferry_reduce_pieces(ferry_queue *queue, const ferry_fold_request *request,
-                                 ferry_range totals, size_t count, size_t piece)
-{
-    reduce_params params = {count, piece};
-    ferry_pass pass = {.groups = ferry_max(ferry_div_up(count, piece), 1),
-                       .items = 1,
-                       .ranges = {totals, request->src},
-                       .range_count = 2,
-                       FERRY_PARAMS(params)};
-    FERRY_TRY(ferry_fold_variant(queue, "reduce/cpu", request, &pass.kernel));
-    return ferry_pass_run(queue, &pass);
-}
+/* Their totals are added one after another, which a float sum's bound must allow for. */
+enum { MOST_TILES = 128 };
 
-ferry_status ferry_reduce_cpu(ferry_queue *queue, const ferry_fold_request *request)
+ferry_status ferry_fold_cpu(ferry_queue *queue, const ferry_fold_request *request)
 {
-    size_t piece = ferry_cpu_share(queue, request->count, ferry_least_fold_piece(request));
-    size_t pieces = ferry_div_up(request->count, piece);
-    if (pieces <= 1)
-        return ferry_reduce_pieces(queue, request, request->dst, request->count, piece);
-    ferry_fold_request last = {
-        .type = request->dst_type, .dst_type = request->dst_type, .op = request->op};
-    FERRY_TRY(ferry_scratch_begin(queue, pieces * ferry_type_bytes(request->dst_type), &last.src));
-    ferry_status status = ferry_reduce_pieces(queue, request, last.src, request->count, piece);
-    if (status == FERRY_OK)
-        status = ferry_reduce_pieces(queue, &last, request->dst, pieces, pieces);
-    return ferry_scratch_end(queue, status);
+    size_t steps = ferry_add_sat(request->count, request->segments);
+    size_t least = ferry_max(4 * FERRY_CPU_PIECE_BYTES / request->src_bytes, steps / MOST_TILES);
+    cpu_fold_params params = {
+        .shape = ferry_segments_cut(request, ferry_cpu_share(queue, steps, least) + 1)};
+    ferry_pass pass = {
+        .groups = params.shape.tiles, .items = 1, .range_count = 4, FERRY_PARAMS(params)};
+    FERRY_TRY(ferry_fold_pass(queue, "reduce/cpu", request,
+                              FERRY_SETTINGS({"SCANS", .number = request->is_scan}), &pass));
+    ferry_range scratch;
+    size_t cuts_bytes = ferry_cuts_bytes(&params.shape);
+    FERRY_TRY(
+        ferry_scratch_begin(queue, cuts_bytes + pass.groups * request->total_bytes, &scratch));
+    pass.ranges[3] = ferry_range_at(scratch, cuts_bytes);
+    ferry_status status = ferry_segments_locate(queue, request, &params.shape, scratch, &pass);
+    params.stores_tails = true;
+    if (status == FERRY_OK && pass.groups > 1 && !params.shape.tile_rows)
+        status = ferry_pass_run(queue, &pass);
+    params.stores_tails = false;
+    return ferry_scratch_end(queue, status == FERRY_OK ? ferry_pass_run(queue, &pass) : status);
 }

@@ -1,35 +1,65 @@
-/* What reduce and scan share: both fold elements into totals. */
+/* What reduce and scan share: both fold values into totals. */
 #ifndef FERRY_CORE_OPS_REDUCE_REDUCE_H
 #define FERRY_CORE_OPS_REDUCE_REDUCE_H
 
 #include "kernels/reduce/params.h"
 #include "ops/ops.h"
 
+enum { FERRY_OP_CUSTOM = FERRY_OP_ARGMAX + 1 };
+
 typedef struct ferry_fold_request {
-    ferry_range dst, src;
+    ferry_values values; /* its own arrays are dst and the offsets */
     size_t count;
-    ferry_type type, dst_type;
-    ferry_op op;
-    bool exclusive;
+    size_t segments, length, inner; /* with no segments, one of all the elements */
+    ferry_type offset_type;         /* 0 for regular segments */
+    unsigned op;
+    size_t src_bytes, dst_bytes, total_bytes;
+    bool is_scan, is_exclusive;
 } ferry_fold_request;
 
-/* Checks the rest of the request and gives it to `form`. */
+/* Checks a call, and gives it to the form that suits it: `of_rows` is a GPU's for regular segments
+ * of neighbouring elements. ferry_reduce passes its fields as a scan's (fold.c). */
 typedef ferry_status ferry_fold_form(ferry_queue *queue, const ferry_fold_request *request);
-ferry_status ferry_fold(ferry_queue *queue, bool is_scan, ferry_fold_request request, void *dst,
-                        const void *src, ferry_fold_form *form);
+ferry_status ferry_fold(ferry_queue *queue, bool is_scan, const ferry_scan_desc *desc,
+                        ferry_fold_form *of_rows);
 
-ferry_status ferry_fold_variant(ferry_queue *queue, const char *kernel,
-                                const ferry_fold_request *request, ferry_kernel **out);
+ferry_fold_form ferry_reduce_gpu, ferry_fold_segments, ferry_fold_columns, ferry_fold_cpu;
 
-ferry_fold_form ferry_reduce_gpu, ferry_reduce_cpu;
+/* Begins a pass whose first range is dst. `more` are the settings after TYPE, DST and OP, or NULL.
+ */
+ferry_status ferry_fold_pass(ferry_queue *queue, const char *kernel,
+                             const ferry_fold_request *request, const ferry_setting *more,
+                             ferry_pass *pass);
 
-/* Reduces each `piece` elements of src's first `count` to one of `totals` (cpu.c). */
-ferry_status ferry_reduce_pieces(ferry_queue *queue, const ferry_fold_request *request,
-                                 ferry_range totals, size_t count, size_t piece);
-
-static inline size_t ferry_least_fold_piece(const ferry_fold_request *request)
+/* Whether a total's bits may depend on the order in which it was folded. */
+static inline bool ferry_fold_is_rounded(const ferry_fold_request *request)
 {
-    return 4 * FERRY_CPU_PIECE_BYTES / ferry_type_bytes(request->type);
+    return request->op == FERRY_OP_CUSTOM ||
+           (request->op == FERRY_OP_SUM && ferry_type_is_float(request->values.user.type));
 }
+
+/* Cuts the segments into tiles of at most so many steps (segments.c). */
+segment_shape ferry_segments_cut(const ferry_fold_request *request, size_t steps);
+
+static inline size_t ferry_cuts_bytes(const segment_shape *shape)
+{
+    return shape->offset_bytes
+               ? ferry_round_up((shape->tiles + (size_t)1) * sizeof(uint64_t), FERRY_LINE_BYTES)
+               : 0;
+}
+
+/* Gives the pass the offsets and the cuts as its second and third ranges, and finds those if the
+ * segments are ragged. */
+ferry_status ferry_segments_locate(ferry_queue *queue, const ferry_fold_request *request,
+                                   const segment_shape *shape, ferry_range cuts, ferry_pass *pass);
+
+/* ---- Tiles that need the totals of those before them (chain.c) ---- */
+
+chain_params ferry_chain_of(size_t tiles);
+size_t ferry_chain_bytes(const chain_params *chain, size_t total_bytes);
+
+/* Runs a pass whose parameters hold `chain`, and whose last range is scratch for its signals. */
+ferry_status ferry_chain_run(ferry_queue *queue, const ferry_pass *pass, chain_params *chain,
+                             size_t total_bytes, bool is_in_place);
 
 #endif

@@ -1,1 +1,1 @@
-core_sources += files('cpu.c', 'gpu.c', 'scan.c')
+core_sources += files('scan.c')

@@ -99,6 +99,6 @@ ferry_status ferry_stage_copy(ferry_queue *queue, const ferry_stage_copy_desc *d
         ferry_array_describe("ferry_stage_copy: dst", desc->dst, desc->bytes, 1, 1, &sides[0]));
     FERRY_TRY(
         ferry_array_describe("ferry_stage_copy: src", desc->src, desc->bytes, 1, 1, &sides[1]));
-    FERRY_TRY(ferry_arrays_find(queue, sides, 2, false));
+    FERRY_TRY(ferry_arrays_find(queue, sides, 2));
     return ferry_arrays_release(sides, 2, run(queue, desc, sides[0].range, sides[1].range));
 }

@@ -4,10 +4,11 @@ static ferry_status check_choices(const ferry_queue *queue, const ferry_stencil_
 {
     ferry_type type = desc->type;
     FERRY_TRY(ferry_require_type(queue, "ferry_stencil", type));
-    if (type != FERRY_U8 && type != FERRY_U16 && type != FERRY_F32 && type != FERRY_F64)
-        return ferry_fail(FERRY_ERR_INVALID,
-                          "ferry_stencil: the type is %s, and must be u8, u16, f32 or f64.",
-                          ferry_type_name(type));
+    if (ferry_type_bytes(type) > 2 && ferry_type_kind(type) != FERRY_KIND_FLOAT)
+        return ferry_fail(
+            FERRY_ERR_INVALID,
+            "ferry_stencil: the type is %s, and must be a float, or an integer of 8 or 16 bits.",
+            ferry_type_name(type));
     if (desc->radius > FERRY_MAX_RADIUS)
         return ferry_fail(FERRY_ERR_LIMIT, "ferry_stencil: the radius is %u, and the limit is %d.",
                           desc->radius, FERRY_MAX_RADIUS);
@@ -33,7 +34,7 @@ ferry_status ferry_stencil(ferry_queue *queue, const ferry_stencil_desc *desc)
     if (sides[0].rows.extent == 0)
         return FERRY_OK;
     FERRY_TRY(ferry_range_check_host("ferry_stencil: weights", desc->weights, weights_bytes));
-    FERRY_TRY(ferry_arrays_find(queue, sides, 2, false));
+    FERRY_TRY(ferry_arrays_find(queue, sides, 2));
     ferry_stencil_request request = {
         .dst = sides[0].range,
         .src = sides[1].range,

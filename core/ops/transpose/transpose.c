@@ -47,7 +47,7 @@ ferry_status ferry_transpose_batched(ferry_queue *queue, const ferry_transpose_d
     };
     FERRY_TRY(span_batch(&sides[0], request.count, &request.dst_stride));
     FERRY_TRY(span_batch(&sides[1], request.count, &request.src_stride));
-    FERRY_TRY(ferry_arrays_find(queue, sides, 2, false));
+    FERRY_TRY(ferry_arrays_find(queue, sides, 2));
     request.dst = sides[0].range;
     request.src = sides[1].range;
     request.src_extent = sides[1].rows.extent;

@@ -4,8 +4,6 @@
 #include "base/text.h"
 #include "source.h"
 
-static const char identifier[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
-
 const char *ferry_format_name(ferry_format format)
 {
     static const char *const names[] = {"portable source", "OpenCL C", "CUDA C",  "PTX",
@@ -49,7 +47,7 @@ static ferry_status check_define(const char *define, size_t index)
 {
     if (!define)
         return ferry_fail(FERRY_ERR_INVALID, "defines[%zu] is NULL.", index);
-    const char *rest = define + strspn(define, identifier);
+    const char *rest = define + strspn(define, FERRY_NAME_CHARACTERS);
     bool has_name = rest > define && (*define < '0' || *define > '9');
     if (*rest == '(' && rest[strcspn(rest, ")=")] == ')')
         rest = strchr(rest, ')') + 1;

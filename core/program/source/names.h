@@ -11,6 +11,8 @@
 #define FERRY_TAG_PREFIX "ferry_tag_"
 #define FERRY_C_PREFIX "ferry_c_"
 
+#define FERRY_NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789"
+
 enum {
     FERRY_ROLE_KEYWORD = 1 << 0,
     FERRY_ROLE_KEPT = 1 << 1,       /* no keyword, and yet it has no prefix */

@@ -6,6 +6,7 @@
 #include "condition.h"
 #include "lexer.h"
 #include "macro.h"
+#include "names.h"
 
 typedef struct conditional {
     ferry_token directive;
@@ -27,6 +28,7 @@ typedef struct preprocessor {
     ferry_tokens line;     /* the directive in hand, from its # */
     ferry_tokens expanded; /* what follows its name, once expand_line has run */
     bool is_at_line_start;
+    bool is_in_skeleton;
 } preprocessor;
 
 static open_file *current(preprocessor *p)
@@ -241,6 +243,16 @@ static void run_line(preprocessor *p)
         current(p)->lexer.name = unquote(p->unit, tokens[1].word);
 }
 
+/* The library's own source follows a user's, and neither is to meet the other's macros or names. */
+static void begin_skeleton(preprocessor *p)
+{
+    p->is_in_skeleton = true;
+    for (size_t i = 0; i < p->unit->bucket_count; i++)
+        for (ferry_word *word = p->unit->buckets[i]; word; word = word->next)
+            if (word->kind == FERRY_TOKEN_NAME && word->macro && !word->macro->is_standard)
+                word->macro = NULL;
+}
+
 /* A pragma that every compiler follows becomes a token. The rest give none. */
 static ferry_token run_pragma(preprocessor *p, ferry_token at, const ferry_token *tokens,
                               size_t count)
@@ -258,6 +270,8 @@ static ferry_token run_pragma(preprocessor *p, ferry_token at, const ferry_token
         free(expanded.at);
     } else if (ferry_token_is(first, "once") && p->depth > 0) {
         current(p)->lexer.file->is_once = true;
+    } else if (ferry_token_is(first, "ferry_skeleton") && p->depth == 1) {
+        begin_skeleton(p);
     } else if (ferry_token_is(first, "push_macro") || ferry_token_is(first, "pop_macro")) {
         ferry_unit_refuse(p->unit, at, "portable source has no #pragma %s", first.word->text);
     } else {
@@ -353,6 +367,9 @@ static void run_file(preprocessor *p, ferry_file *file, ferry_tokens *out)
          !ferry_token_has_kind(token = ferry_expand_next(&p->expander), FERRY_TOKEN_END);) {
         if (ferry_token_is(token, "_Pragma"))
             token = run_pragma_operator(p, token);
+        if (token.word && p->is_in_skeleton && *ferry_prefix_of(token.word, false))
+            token.word =
+                ferry_word_format(p->unit, FERRY_TOKEN_NAME, "ferry_own_%s", token.word->text);
         if (token.word)
             ferry_tokens_add(p->unit, out, token);
     }
@@ -362,8 +379,10 @@ static void define_changing(ferry_unit *unit, const char *name, ferry_macro_kind
 {
     ferry_macro *macro =
         ferry_macro_set(unit, ferry_word_of(unit, FERRY_TOKEN_NAME, name, strlen(name)), NULL, 0);
-    if (macro)
+    if (macro) {
         macro->kind = kind;
+        macro->is_standard = true;
+    }
 }
 
 void ferry_preprocess(ferry_unit *unit, const char *target, ferry_tokens *out)

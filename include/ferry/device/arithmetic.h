@@ -1,9 +1,9 @@
 /* Arithmetic that GPUs have instructions for.
  *
- *   ferry_dot4_i8(a, b, sum), ferry_dot4_u8(a, b, sum)   `sum` plus the products of the four bytes of
- *                        two uint32_t, as an int32_t or a uint32_t that wraps
- *   ferry_convert_T(x)   any number as an i8, u8, i16, u16, i32, u32, i64 or u64. An integer wraps; a
- *                        float is truncated and saturated, and a NaN gives 0
+ *   ferry_dot4_i8(a, b, sum), ferry_dot4_u8(a, b, sum)   `sum` plus the products of the four bytes
+ * of two uint32_t, as an int32_t or a uint32_t that wraps ferry_convert_T(x)   any number as an i8,
+ * u8, i16, u16, i32, u32, i64 or u64. An integer wraps; a float is truncated and saturated, and a
+ * NaN gives 0
  *
  * These approximate on floats, and may take a denormal for 0. An ulp is 2^-23 of the result.
  *   ferry_fast_exp2(x)          3 ulps          ferry_fast_exp(x)   3 + 1.2 |x| ulps
@@ -15,14 +15,14 @@
 #define FERRY_DEVICE_ARITHMETIC_H
 
 #ifndef FERRY_HAS_DOT4
-#define FERRY_DEFINE_DOT4(T, type, byte) \
+#define FERRY_DEFINE_DOT4(T, type, byte)                               \
     FERRY_INLINE type ferry_dot4_##T(uint32_t a, uint32_t b, type sum) \
-    { \
-        uint32_t total = (uint32_t)sum; \
-        FERRY_UNROLL \
-        for (uint32_t at = 0; at < 32; at += 8) \
-            total += (uint32_t)((byte)(a >> at) * (byte)(b >> at)); \
-        return (type)total; \
+    {                                                                  \
+        uint32_t total = (uint32_t)sum;                                \
+        FERRY_UNROLL                                                   \
+        for (uint32_t at = 0; at < 32; at += 8)                        \
+            total += (uint32_t)((byte)(a >> at) * (byte)(b >> at));    \
+        return (type)total;                                            \
     }
 FERRY_DEFINE_DOT4(i8, int32_t, int8_t)
 FERRY_DEFINE_DOT4(u8, uint32_t, uint8_t)
@@ -36,21 +36,36 @@ FERRY_DEFINE_DOT4(u8, uint32_t, uint8_t)
 #define ferry_fast_rsqrt(x) rsqrt((float)(x))
 #define ferry_fast_divide(a, b) ((float)(a) / (float)(b))
 #endif
-#define ferry_fast_exp(x) ferry_fast_exp2((float)(x) * 1.44269504F)
+#define ferry_fast_exp(x) ferry_fast_exp2((float)(x)*1.44269504F)
 #define ferry_fast_log(x) (ferry_fast_log2(x) * 0.693147181F)
 
 /* One past the most is a power of two, which every float holds. */
 #define FERRY_DEFINE_FROM_FLOAT(T, type, least, most, real) \
-    FERRY_OVERLOAD type ferry_convert_##T(real x) \
-    { \
-        const real end = (real)((most) / 2 + 1) * 2; \
-        return x >= end ? (type)(most) : x > (real)(least) ? (type)x : x == x ? (type)(least) : (type)0; \
+    FERRY_OVERLOAD type ferry_convert_##T(real x)           \
+    {                                                       \
+        const real end = (real)((most) / 2 + 1) * 2;        \
+        return x >= end            ? (type)(most)           \
+               : x > (real)(least) ? (type)x                \
+               : x == x            ? (type)(least)          \
+                                   : (type)0;                          \
     }
-#define FERRY_DEFINE_CONVERT(T, type, least, most) \
-    FERRY_OVERLOAD type ferry_convert_##T(int32_t x) { return (type)x; } \
-    FERRY_OVERLOAD type ferry_convert_##T(uint32_t x) { return (type)x; } \
-    FERRY_OVERLOAD type ferry_convert_##T(int64_t x) { return (type)x; } \
-    FERRY_OVERLOAD type ferry_convert_##T(uint64_t x) { return (type)x; } \
+#define FERRY_DEFINE_CONVERT(T, type, least, most)       \
+    FERRY_OVERLOAD type ferry_convert_##T(int32_t x)     \
+    {                                                    \
+        return (type)x;                                  \
+    }                                                    \
+    FERRY_OVERLOAD type ferry_convert_##T(uint32_t x)    \
+    {                                                    \
+        return (type)x;                                  \
+    }                                                    \
+    FERRY_OVERLOAD type ferry_convert_##T(int64_t x)     \
+    {                                                    \
+        return (type)x;                                  \
+    }                                                    \
+    FERRY_OVERLOAD type ferry_convert_##T(uint64_t x)    \
+    {                                                    \
+        return (type)x;                                  \
+    }                                                    \
     FERRY_DEFINE_FROM_FLOAT(T, type, least, most, float) \
     FERRY_WITH_F64(FERRY_DEFINE_FROM_FLOAT(T, type, least, most, double))
 FERRY_DEFINE_CONVERT(i8, int8_t, INT8_MIN, INT8_MAX)

@@ -30,17 +30,18 @@
     atom_cmpxchg(pointer, (ulong)(expected), (ulong)(value))
 #endif
 
-#define FERRY_DEFINE_BY_SWAPS(name, type, from_bits, next_bits) \
-    FERRY_INLINE type ferry_atomic_##name(FERRY_GLOBAL type *pointer, type value) \
-    { \
-        uint64_t seen = 0, old; \
-        do { \
-            old = seen; \
+#define FERRY_DEFINE_BY_SWAPS(name, type, from_bits, next_bits)                            \
+    FERRY_INLINE type ferry_atomic_##name(FERRY_GLOBAL type *pointer, type value)          \
+    {                                                                                      \
+        uint64_t seen = 0, old;                                                            \
+        do {                                                                               \
+            old = seen;                                                                    \
             seen = ferry_atomic_cas_u64((FERRY_GLOBAL uint64_t *)pointer, old, next_bits); \
-        } while (seen != old); \
-        return from_bits(seen); \
+        } while (seen != old);                                                             \
+        return from_bits(seen);                                                            \
     }
-FERRY_WITH_F64(FERRY_DEFINE_BY_SWAPS(add_f64, double, ferry_bits_f64, ferry_f64_bits(ferry_bits_f64(old) + value)))
+FERRY_WITH_F64(FERRY_DEFINE_BY_SWAPS(add_f64, double, ferry_bits_f64,
+                                     ferry_f64_bits(ferry_bits_f64(old) + value)))
 
 #ifdef cl_khr_int64_extended_atomics
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable

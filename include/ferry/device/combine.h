@@ -27,31 +27,33 @@ FERRY_INLINE float ferry_pick_f32(float a, float b, bool prefers_b)
 #endif
 
 #define FERRY_DEFINE_COMBINE(T, type, sum_type, lowest, highest, lesser, greater) \
-    FERRY_INLINE type ferry_identity_##T(uint32_t op)                                              \
-    {                                                                                              \
-        return op == FERRY_OP_SUM   ? (type)0                                                      \
-               : op == FERRY_OP_MIN ? (type)(highest)                                              \
-                                    : (type)(lowest);                                              \
-    }                                                                                              \
-    FERRY_INLINE type ferry_combine_##T(uint32_t op, type a, type b)                               \
-    {                                                                                              \
-        return op == FERRY_OP_SUM   ? (type)((sum_type)a + (sum_type)b)                            \
-               : op == FERRY_OP_MIN ? lesser(a, b)                                                 \
-                                    : greater(a, b);                                               \
+    FERRY_INLINE type ferry_identity_##T(uint32_t op)                             \
+    {                                                                             \
+        return op == FERRY_OP_SUM   ? (type)0                                     \
+               : op == FERRY_OP_MIN ? (type)(highest)                             \
+                                    : (type)(lowest);                             \
+    }                                                                             \
+    FERRY_INLINE type ferry_combine_##T(uint32_t op, type a, type b)              \
+    {                                                                             \
+        return op == FERRY_OP_SUM   ? (type)((sum_type)a + (sum_type)b)           \
+               : op == FERRY_OP_MIN ? lesser(a, b)                                \
+                                    : greater(a, b);                              \
     }
 
 FERRY_DEFINE_COMBINE(i32, int32_t, uint32_t, INT32_MIN, INT32_MAX, ferry_min, ferry_max)
 FERRY_DEFINE_COMBINE(u32, uint32_t, uint32_t, 0, UINT32_MAX, ferry_min, ferry_max)
 FERRY_DEFINE_COMBINE(i64, int64_t, uint64_t, INT64_MIN, INT64_MAX, ferry_min, ferry_max)
 FERRY_DEFINE_COMBINE(u64, uint64_t, uint64_t, 0, UINT64_MAX, ferry_min, ferry_max)
-FERRY_DEFINE_COMBINE(f32, float, float, -FERRY_INFINITY, FERRY_INFINITY, ferry_least_f32, ferry_most_f32)
+FERRY_DEFINE_COMBINE(f32, float, float, -FERRY_INFINITY, FERRY_INFINITY, ferry_least_f32,
+                     ferry_most_f32)
 
 /* Calls a macro with each T, its type, and the conversions to and from its bits. */
 #define FERRY_LOW_BITS_F32(bits) ferry_bits_f32((uint32_t)(bits))
-#define FERRY_EACH_TYPE(define) \
-    define(i32, int32_t, (uint32_t), (int32_t)) define(u32, uint32_t, (uint32_t), (uint32_t)) \
-    define(i64, int64_t, (uint64_t), (int64_t)) define(u64, uint64_t, (uint64_t), (uint64_t)) \
-    define(f32, float, ferry_f32_bits, FERRY_LOW_BITS_F32) FERRY_WITH_F64(define(f64, double, ferry_f64_bits, ferry_bits_f64))
+#define FERRY_EACH_TYPE(define)                                                                   \
+    define(i32, int32_t, (uint32_t), (int32_t)) define(u32, uint32_t, (uint32_t), (uint32_t))     \
+        define(i64, int64_t, (uint64_t), (int64_t)) define(u64, uint64_t, (uint64_t), (uint64_t)) \
+            define(f32, float, ferry_f32_bits, FERRY_LOW_BITS_F32)                                \
+                FERRY_WITH_F64(define(f64, double, ferry_f64_bits, ferry_bits_f64))
 
 #ifdef FERRY_HAS_F64
 FERRY_DEFINE_COMBINE(f64, double, double, -FERRY_INFINITY, FERRY_INFINITY, fmin, fmax)

@@ -1,7 +1,7 @@
-/* Lanes. Each run of FERRY_LANES ranks is a warp, a wave or a sub-group, whose items exchange values
- * without local memory. FERRY_LANES is a constant, a power of two up to 64, and 1 where there are
- * no sub-groups. T and `op` are as in device/combine.h; without _T, a shuffle takes any T, and an
- * integer of up to 32 bits comes back as a uint32_t.
+/* Lanes. Each run of FERRY_LANES ranks is a warp, a wave or a sub-group, whose items exchange
+ * values without local memory. FERRY_LANES is a constant, a power of two up to 64, and 1 where
+ * there are no sub-groups. T and `op` are as in device/combine.h; without _T, a shuffle takes any
+ * T, and an integer of up to 32 bits comes back as a uint32_t.
  *
  *   ferry_lane_id()                              the item's rank, modulo FERRY_LANES
  *   ferry_lane_shuffle_T(value, lane)            that lane's value, modulo FERRY_LANES
@@ -39,15 +39,17 @@ FERRY_INLINE uint32_t ferry_lane_id(void)
 /* How many lanes of this item's run exist. */
 FERRY_INLINE uint32_t ferry_lanes_present(void)
 {
-    return ferry_min(ferry_group_items() - ferry_item_rank() / FERRY_LANES * FERRY_LANES, FERRY_LANES);
+    return ferry_min(ferry_group_items() - ferry_item_rank() / FERRY_LANES * FERRY_LANES,
+                     FERRY_LANES);
 }
 
 #define ferry_word_from(word, lane) ferry_lane_shuffle(word, lane)
 #define ferry_word_up(word, distance) ferry_lane_shuffle_up(word, distance)
 #ifndef ferry_word_xor
 #define ferry_word_xor(word, mask) ferry_word_from(word, ferry_lane_id() ^ (mask))
-#define ferry_word_down(word, distance) \
-    ferry_word_from(word, ferry_lane_id() + (ferry_lane_id() + (distance) < FERRY_LANES ? (distance) : 0))
+#define ferry_word_down(word, distance)     \
+    ferry_word_from(word, ferry_lane_id() + \
+                              (ferry_lane_id() + (distance) < FERRY_LANES ? (distance) : 0))
 #endif
 
 /* The total of a run's words, where one instruction gives it. */
@@ -56,42 +58,42 @@ FERRY_INLINE uint32_t ferry_lanes_present(void)
 #define ferry_word_reduce(op, word, is_signed) (word)
 #endif
 
-#define FERRY_DEFINE_SHUFFLE(name, move, type, to_bits, from_bits) \
-    FERRY_INLINE type name(type value, uint32_t by) \
-    { \
+#define FERRY_DEFINE_SHUFFLE(name, move, type, to_bits, from_bits)        \
+    FERRY_INLINE type name(type value, uint32_t by)                       \
+    {                                                                     \
         uint64_t bits = to_bits(value), moved = move((uint32_t)bits, by); \
-        if (sizeof(type) == 8) \
-            moved |= (uint64_t)move((uint32_t)(bits >> 32), by) << 32; \
-        return from_bits(moved); \
+        if (sizeof(type) == 8)                                            \
+            moved |= (uint64_t)move((uint32_t)(bits >> 32), by) << 32;    \
+        return from_bits(moved);                                          \
     }
 
-#define FERRY_DEFINE_LANE_OPS(T, type, to_bits, from_bits) \
-    FERRY_DEFINE_SHUFFLE(ferry_lane_shuffle_##T, ferry_word_from, type, to_bits, from_bits) \
-    FERRY_DEFINE_SHUFFLE(ferry_lane_shuffle_xor_##T, ferry_word_xor, type, to_bits, from_bits) \
-    FERRY_DEFINE_SHUFFLE(ferry_lane_shuffle_up_##T, ferry_word_up, type, to_bits, from_bits) \
-    FERRY_DEFINE_SHUFFLE(ferry_lane_shuffle_down_##T, ferry_word_down, type, to_bits, from_bits) \
-    FERRY_INLINE type ferry_lane_scan_##T(uint32_t op, type value) \
-    { \
-        FERRY_UNROLL \
-        for (uint32_t distance = 1; distance < FERRY_LANES; distance *= 2) { \
-            type other = ferry_lane_shuffle_up_##T(value, distance); \
-            value = ferry_lane_id() >= distance ? ferry_combine_##T(op, other, value) : value; \
-        } \
-        return value; \
-    } \
-    FERRY_INLINE type ferry_full_run_reduce_##T(uint32_t op, type value) \
-    { \
-        if (FERRY_HAS_WORD_REDUCE && sizeof(type) == 4 && (type)1 / 2 == 0) \
-            return (type)ferry_word_reduce(op, (uint32_t)value, (type)-1 < (type)1); \
-        FERRY_UNROLL \
-        for (uint32_t mask = 1; mask < FERRY_LANES; mask *= 2) \
-            value = ferry_combine_##T(op, value, ferry_lane_shuffle_xor_##T(value, mask)); \
-        return value; \
-    } \
-    FERRY_INLINE type ferry_lane_reduce_##T(uint32_t op, type value) \
-    { \
-        if (ferry_group_items() % FERRY_LANES == 0) \
-            return ferry_full_run_reduce_##T(op, value); \
+#define FERRY_DEFINE_LANE_OPS(T, type, to_bits, from_bits)                                        \
+    FERRY_DEFINE_SHUFFLE(ferry_lane_shuffle_##T, ferry_word_from, type, to_bits, from_bits)       \
+    FERRY_DEFINE_SHUFFLE(ferry_lane_shuffle_xor_##T, ferry_word_xor, type, to_bits, from_bits)    \
+    FERRY_DEFINE_SHUFFLE(ferry_lane_shuffle_up_##T, ferry_word_up, type, to_bits, from_bits)      \
+    FERRY_DEFINE_SHUFFLE(ferry_lane_shuffle_down_##T, ferry_word_down, type, to_bits, from_bits)  \
+    FERRY_INLINE type ferry_lane_scan_##T(uint32_t op, type value)                                \
+    {                                                                                             \
+        FERRY_UNROLL                                                                              \
+        for (uint32_t distance = 1; distance < FERRY_LANES; distance *= 2) {                      \
+            type other = ferry_lane_shuffle_up_##T(value, distance);                              \
+            value = ferry_lane_id() >= distance ? ferry_combine_##T(op, other, value) : value;    \
+        }                                                                                         \
+        return value;                                                                             \
+    }                                                                                             \
+    FERRY_INLINE type ferry_full_run_reduce_##T(uint32_t op, type value)                          \
+    {                                                                                             \
+        if (FERRY_HAS_WORD_REDUCE && sizeof(type) == 4 && (type)1 / 2 == 0)                       \
+            return (type)ferry_word_reduce(op, (uint32_t)value, (type)-1 < (type)1);              \
+        FERRY_UNROLL                                                                              \
+        for (uint32_t mask = 1; mask < FERRY_LANES; mask *= 2)                                    \
+            value = ferry_combine_##T(op, value, ferry_lane_shuffle_xor_##T(value, mask));        \
+        return value;                                                                             \
+    }                                                                                             \
+    FERRY_INLINE type ferry_lane_reduce_##T(uint32_t op, type value)                              \
+    {                                                                                             \
+        if (ferry_group_items() % FERRY_LANES == 0)                                               \
+            return ferry_full_run_reduce_##T(op, value);                                          \
         return ferry_lane_shuffle_##T(ferry_lane_scan_##T(op, value), ferry_lanes_present() - 1); \
     }
 FERRY_EACH_TYPE(FERRY_DEFINE_LANE_OPS)
@@ -105,11 +107,23 @@ FERRY_INLINE uint64_t ferry_lane_ballot(bool condition)
 
 #define ferry_lane_all(condition) (!ferry_lane_any(!(condition)))
 
-#define FERRY_DEFINE_UNTYPED(T, type, result) \
-    FERRY_OVERLOAD result ferry_any_shuffle(type value, uint32_t by) { return ferry_lane_shuffle_##T(value, by); } \
-    FERRY_OVERLOAD result ferry_any_shuffle_xor(type value, uint32_t by) { return ferry_lane_shuffle_xor_##T(value, by); } \
-    FERRY_OVERLOAD result ferry_any_shuffle_up(type value, uint32_t by) { return ferry_lane_shuffle_up_##T(value, by); } \
-    FERRY_OVERLOAD result ferry_any_shuffle_down(type value, uint32_t by) { return ferry_lane_shuffle_down_##T(value, by); }
+#define FERRY_DEFINE_UNTYPED(T, type, result)                             \
+    FERRY_OVERLOAD result ferry_any_shuffle(type value, uint32_t by)      \
+    {                                                                     \
+        return ferry_lane_shuffle_##T(value, by);                         \
+    }                                                                     \
+    FERRY_OVERLOAD result ferry_any_shuffle_xor(type value, uint32_t by)  \
+    {                                                                     \
+        return ferry_lane_shuffle_xor_##T(value, by);                     \
+    }                                                                     \
+    FERRY_OVERLOAD result ferry_any_shuffle_up(type value, uint32_t by)   \
+    {                                                                     \
+        return ferry_lane_shuffle_up_##T(value, by);                      \
+    }                                                                     \
+    FERRY_OVERLOAD result ferry_any_shuffle_down(type value, uint32_t by) \
+    {                                                                     \
+        return ferry_lane_shuffle_down_##T(value, by);                    \
+    }
 FERRY_DEFINE_UNTYPED(u32, int32_t, uint32_t)
 FERRY_DEFINE_UNTYPED(u32, uint32_t, uint32_t)
 FERRY_DEFINE_UNTYPED(i64, int64_t, int64_t)

@@ -31,7 +31,8 @@ typedef struct ferry_kernel ferry_kernel;
 typedef struct ferry_sequence ferry_sequence;
 
 /* The element types, for the host and for the algorithms' kernels. A row has the enumerator and its
- * value, the name, the C type that stores it, its bytes, its kind, and the type in which kernels compute. */
+ * value, the name, the C type that stores it, its bytes, its kind, and the type in which kernels
+ * compute. */
 #define FERRY_TYPES(ROW)                               \
     ROW(FERRY_U8, 1, u8, uint8_t, 1, UNSIGNED, u32)    \
     ROW(FERRY_U16, 2, u16, uint16_t, 2, UNSIGNED, u32) \
@@ -40,10 +41,10 @@ typedef struct ferry_sequence ferry_sequence;
     ROW(FERRY_I64, 5, i64, int64_t, 8, SIGNED, i64)    \
     ROW(FERRY_U64, 6, u64, uint64_t, 8, UNSIGNED, u64) \
     ROW(FERRY_F32, 7, f32, float, 4, FLOAT, f32)       \
-    ROW(FERRY_F64, 8, f64, double, 8, FLOAT, f64) \
-    ROW(FERRY_I8, 9, i8, int8_t, 1, SIGNED, i32) \
-    ROW(FERRY_I16, 10, i16, int16_t, 2, SIGNED, i32) \
-    ROW(FERRY_F16, 11, f16, uint16_t, 2, FLOAT, f32) \
+    ROW(FERRY_F64, 8, f64, double, 8, FLOAT, f64)      \
+    ROW(FERRY_I8, 9, i8, int8_t, 1, SIGNED, i32)       \
+    ROW(FERRY_I16, 10, i16, int16_t, 2, SIGNED, i32)   \
+    ROW(FERRY_F16, 11, f16, uint16_t, 2, FLOAT, f32)   \
     ROW(FERRY_BF16, 12, bf16, uint16_t, 2, FLOAT, f32)
 
 #define FERRY_TYPE_ENUMERATOR(enumerator, value, ...) enumerator = (value),

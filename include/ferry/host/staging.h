@@ -3,17 +3,18 @@
  * `dst` and `src` are Ferry memory of the queue's device. Where there is a ferry_type, addresses
  * and pitches are multiples of its size; elsewhere they may have any alignment. Matrices are
  * row-major, and a pitch is in bytes, 0 for packed rows. Output that shares a byte with an input is
- * FERRY_ERR_INVALID, but for a scan or a lookup exactly in place with equal element sizes.
- * FERRY_F64 needs has_f64. */
+ * FERRY_ERR_INVALID, but for a map, scan, select or lookup exactly in place with equal element
+ * sizes. FERRY_F64 needs has_f64. */
 #ifndef FERRY_HOST_STAGING_H
 #define FERRY_HOST_STAGING_H
 
+#include <ferry/host/formula.h>
 #include <ferry/host/status.h>
 
 FERRY_BEGIN_DECLS
 
 /* Past these, a call gives FERRY_ERR_LIMIT. */
-#define FERRY_MAX_ELEM_BYTES 16 /* of a transpose's element and a lookup's entry */
+#define FERRY_MAX_ELEM_BYTES 16 /* of an element that is only moved */
 #define FERRY_MAX_RADIUS 7
 #define FERRY_MAX_BINS 65536
 
@@ -67,7 +68,7 @@ typedef struct ferry_stencil_desc {
     void *dst;
     const void *src;
     size_t rows, cols, dst_pitch, src_pitch;
-    ferry_type type; /* FERRY_U8, FERRY_U16, FERRY_F32 or FERRY_F64 */
+    ferry_type type; /* a float type, or an integer of 8 or 16 bits */
     unsigned radius;
     ferry_border border;
     /* Host memory, copied by the call: (2 * radius + 1)^2 floats, doubles for FERRY_F64. */
@@ -76,29 +77,52 @@ typedef struct ferry_stencil_desc {
 } ferry_stencil_desc;
 
 /* dst[y][x] = sum of weights[j][i] * src[y + j - radius][x + i - radius]. The sum starts at 0 and
- * is accumulated by fused multiply-add in row-major order. U8 and U16 accumulate in float, then
- * round to nearest even and saturate; a NaN gives 0. */
+ * is accumulated by fused multiply-add in row-major order. Types of 8 and 16 bits accumulate in
+ * float, then round to nearest even; integers saturate, and a NaN gives 0. */
 FERRY_API ferry_status ferry_stencil(ferry_queue *queue, const ferry_stencil_desc *desc);
+
+typedef struct ferry_map_desc {
+    void *dst;
+    size_t count;
+    ferry_type type;
+    const ferry_formula *formula;
+    uint64_t reserved[4];
+} ferry_map_desc;
+
+/* dst[i] is the formula's value at i. */
+FERRY_API ferry_status ferry_map(ferry_queue *queue, const ferry_map_desc *desc);
 
 /* Integer sums wrap. A float sum with a NaN in it is NaN. Min and max pass over NaN, as fmin and
  * fmax do, and give their identity when there is nothing else: the type's largest or smallest
- * value, an infinity for floats. */
-typedef enum ferry_op { FERRY_OP_SUM, FERRY_OP_MIN, FERRY_OP_MAX } ferry_op;
+ * value, an infinity for floats. The last two are for ferry_reduce, and give the first such index
+ * in the segment; they pass over NaN, and give all bits set when there is nothing else. */
+typedef enum ferry_op {
+    FERRY_OP_SUM,
+    FERRY_OP_MIN,
+    FERRY_OP_MAX,
+    FERRY_OP_ARGMIN,
+    FERRY_OP_ARGMAX
+} ferry_op;
 
 typedef struct ferry_reduce_desc {
-    void *dst; /* one element of dst_type */
+    void *dst; /* one element of dst_type; with segments, [count][inner] */
     const void *src;
     size_t count;
     ferry_type type;
     ferry_op op;
-    ferry_type dst_type; /* 0: the same as type; else a wider one of its kind (unsigned, signed or
-                            float). A sum of a type under 4 bytes must name it */
-    uint64_t reserved[4];
+    /* 0: the same as type; else a wider one of its kind (unsigned, signed or float). A sum of
+     * integers under 4 bytes must name it. An index is an integer of 32 or 64 bits, and 0 is
+     * FERRY_U64. */
+    ferry_type dst_type;
+    const ferry_formula *formula; /* in place of src; its value is converted to `type` */
+    const ferry_operator *custom; /* in place of op */
+    const ferry_segments *segments;
+    uint64_t reserved[1];
 } ferry_reduce_desc;
 
-/* A count of 0 gives the identity of dst_type. A float sum is the same from run to run on one
- * device, and within 256 epsilons of dst_type, times the sum of the magnitudes, of the exact one.
- */
+/* No elements give the identity of dst_type. A float sum depends only on the values, the segments
+ * and the device. It is within 256 epsilons of dst_type, times the sum of the magnitudes, of the
+ * exact one. Halves are summed as floats, and rounded once. */
 FERRY_API ferry_status ferry_reduce(ferry_queue *queue, const ferry_reduce_desc *desc);
 
 typedef struct ferry_scan_desc {
@@ -107,13 +131,30 @@ typedef struct ferry_scan_desc {
     size_t count;
     ferry_type type;
     ferry_op op;
-    ferry_type dst_type; /* as for ferry_reduce */
-    bool exclusive;      /* leave src[i] out of dst[i], so that dst[0] is dst_type's identity */
-    uint64_t reserved[4];
+    ferry_type dst_type; /* this and the last three are as for ferry_reduce */
+    bool exclusive; /* leave src[i] out of dst[i], so that a segment begins with the identity */
+    const ferry_formula *formula;
+    const ferry_operator *custom;
+    const ferry_segments *segments;
+    uint64_t reserved[1];
 } ferry_scan_desc;
 
-/* dst[i] is the reduction of src[0] to src[i], with ferry_reduce's rules and bound. */
+/* dst[i] is the reduction of its segment up to src[i], with ferry_reduce's rules and bound. A float
+ * sum of values that are not negative never falls, and stays level at a 0. */
 FERRY_API ferry_status ferry_scan(ferry_queue *queue, const ferry_scan_desc *desc);
+
+typedef struct ferry_select_desc {
+    void *dst;       /* room for count elements; those past the kept ones are left alone */
+    const void *src; /* NULL: the indices themselves, of 4 or 8 bytes */
+    size_t count, elem_bytes;
+    const uint8_t *flags;         /* keep where this is not 0, */
+    const ferry_formula *formula; /* or where this is not */
+    uint64_t *kept;               /* Ferry memory: how many were kept, also when count is 0 */
+    uint64_t reserved[4];
+} ferry_select_desc;
+
+/* Packs the kept elements, of 1 to 16 bytes, in their order. */
+FERRY_API ferry_status ferry_select(ferry_queue *queue, const ferry_select_desc *desc);
 
 typedef struct ferry_histogram_desc {
     void *dst; /* uint64_t[bins], overwritten, also when count is 0 */

@@ -1,0 +1,25 @@
+/* Finds the ragged segment that is open as each tile begins. */
+#include "tiles.h"
+
+FERRY_KERNEL void ferry_reduce_cuts(FIRST_GROUP, RANGE_OUT(cuts), RANGE_IN(offsets),
+                                    segment_shape p)
+{
+    segment_list list = {p, RANGE(offsets), 0};
+    uint64_t tile = (uint64_t)GROUP * ITEMS + RANK, low = 0, high = p.segments;
+    if (tile > p.tiles)
+        return;
+    for (uint64_t s = tile; s < p.segments; s += p.tiles + 1) {
+        ferry_expect(given_offset(&list, s) <= given_offset(&list, s + 1),
+                     "the segments' offsets fall");
+        ferry_expect(given_offset(&list, s + 1) <= p.elements,
+                     "the segments' offsets pass the end of the elements");
+    }
+    while (low < high) {
+        uint64_t middle = high - (high - low) / 2;
+        if (steps_before(&list, middle) <= tile * p.tile_steps)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+    ((FERRY_GLOBAL uint64_t *)RANGE(cuts))[tile] = low;
+}
