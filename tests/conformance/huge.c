@@ -149,7 +149,9 @@ TEST(scan)
 {
     prepare_arrays();
     assert_ok(ferry_scan(
-        queue, &(ferry_scan_desc){.dst = dst, .src = src, .count = count, .type = FERRY_U8}));
+        queue,
+        &(ferry_scan_desc){
+            .dst = dst, .src = src, .count = count, .type = FERRY_U8, .dst_type = FERRY_U8}));
     verify_output(scanned_byte);
 }
 
@@ -166,6 +168,72 @@ TEST(reduce)
     store_integer(FERRY_U64, sum.host, 0, sum_before(count));
     region_verify(sum);
     release_arrays();
+}
+
+TEST(map)
+{
+    prepare_arrays();
+    ferry_formula formula = {.text = "i % 251"};
+    assert_ok(ferry_map(queue, &(ferry_map_desc){dst, count, FERRY_U8, .formula = &formula}));
+    verify_output(source_byte);
+}
+
+static uint8_t scanned_row_byte(size_t index)
+{
+    return (uint8_t)(sum_before(index + 1) - sum_before(index - index % rows));
+}
+
+/* A column holds one value, since the period divides a row. */
+static uint8_t scanned_column_byte(size_t index)
+{
+    return (uint8_t)(source_byte(index) * (index / cols + 1));
+}
+
+TEST(scan_of_segments)
+{
+    for (size_t by_columns = 0; by_columns < 2; by_columns++) {
+        prepare_arrays();
+        ferry_segments cut = {by_columns ? 1 : cols, rows, .inner = by_columns ? cols : 1};
+        assert_ok(ferry_scan(queue, &(ferry_scan_desc){dst, src, count, FERRY_U8,
+                                                       .dst_type = FERRY_U8, .segments = &cut}));
+        verify_output(by_columns ? scanned_column_byte : scanned_row_byte);
+    }
+}
+
+TEST(reduce_of_ragged_segments_and_argmax)
+{
+    prepare_arrays();
+    uint64_t far = ((uint64_t)1 << 32) + 77, at[] = {5, far, far, count - 3};
+    region offsets = region_holding(at, sizeof at), results = region_create(sizeof(uint64_t[4]), 0);
+    ferry_segments cut = {3, .offsets = offsets.device, .offset_type = FERRY_U64};
+    assert_ok(ferry_reduce(queue, &(ferry_reduce_desc){results.device, src, count, FERRY_U8,
+                                                       .dst_type = FERRY_U64, .segments = &cut}));
+    assert_ok(ferry_fill(queue, src + far, &(uint8_t){PERIOD}, 1, 2));
+    assert_ok(ferry_reduce(queue, &(ferry_reduce_desc){results.device + 24, src, count, FERRY_U8,
+                                                       .op = FERRY_OP_ARGMAX}));
+    for (size_t s = 0; s < 4; s++)
+        store_integer(FERRY_U64, results.host, s,
+                      s < 3 ? sum_before(at[s + 1]) - sum_before(at[s]) : far);
+    region_verify(results);
+    release_arrays();
+}
+
+/* All but the first 7 are kept. */
+static uint8_t selected_byte(size_t index)
+{
+    return index + 7 < count ? source_byte(index + 7) : POISON;
+}
+
+TEST(selection)
+{
+    prepare_arrays();
+    region kept = region_create(sizeof(uint64_t), 0);
+    ferry_formula formula = {.text = "i >= 7"};
+    assert_ok(ferry_select(queue, &(ferry_select_desc){dst, src, count, 1, .formula = &formula,
+                                                       .kept = (uint64_t *)kept.device}));
+    store_integer(FERRY_U64, kept.host, 0, count - 7);
+    region_verify(kept);
+    verify_output(selected_byte);
 }
 
 /* With one bin, its count too is past 2^32. */

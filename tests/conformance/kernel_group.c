@@ -30,7 +30,7 @@ TEST(reduce_and_scan)
         shape group;
         for (size_t s = 0; next_shape(kernel, s, type == FERRY_U32 ? 3 : 1, &group); s++)
             for (ferry_op op = FERRY_OP_SUM; op <= FERRY_OP_MAX; op++)
-                check_group_ops(kernel, group, (fold){type, type, op});
+                check_group_ops(kernel, group, (fold){type, type, .op = op});
     }
 }
 

@@ -6,6 +6,7 @@ endforeach
 conformance_topics = algorithms + [
   'buffers',
   'devices',
+  'formulas',
   'huge',
   'images',
   'kernel_group',
@@ -62,7 +63,7 @@ endif
 conformance_kernels += cuda_containers
 
 conformance_frame = files('kernels.c', 'main.c', 'region.c', 'values.c')
-conformance_sources = [conformance_frame, 'fold.c', 'two_devices.c']
+conformance_sources = [conformance_frame, 'fold.c', 'fold_cases.c', 'operators.c', 'two_devices.c']
 foreach topic : conformance_topics
   conformance_sources += topic + '.c'
 endforeach

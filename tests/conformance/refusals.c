@@ -160,6 +160,93 @@ TEST(scan)
     assert_untouched_and_free();
 }
 
+TEST(formula)
+{
+    allocate_arrays();
+    ferry_operand operands[FERRY_MAX_OPERANDS + 1] = {ferry_each("x", FERRY_U32, src)};
+    ferry_formula formula = {"x", .operands = operands, .operand_count = 1};
+    __typeof__(ferry_map) *call = ferry_map;
+    ferry_map_desc good = {dst, BYTES / 4, FERRY_U32, .formula = &formula}, bad;
+    check_type_rules();
+    invalid(formula = NULL, "formula");
+    invalid(dst = dst + 4, "dst", "4096");
+    invalid(formula = &(ferry_formula){0}, "NULL", "text");
+    formula.operand_count = COUNT_OF(operands);
+    assert_refused(call(queue, &good), FERRY_ERR_LIMIT, "17", "16");
+    formula.operand_count = 2;
+    const struct {
+        ferry_operand operand;
+        const char *cause;
+    } faults[] = {{{0}, "no name"},
+                  {operands[0], "another has too"},
+                  {ferry_each("y", FERRY_U64, src), "8192"},
+                  {ferry_each("y", FERRY_U8, dst), "overlap"},
+                  {ferry_each("y", 77, src), "77"},
+                  {ferry_each("y", FERRY_U8, test_memory(BYTES)), "Ferry memory"},
+                  {ferry_table("y", FERRY_U32, dst, BYTES / 4), "overlap"},
+                  {ferry_table("y", FERRY_U32, src + 2, 1), "multiple"},
+                  {ferry_table("y", FERRY_U8, src, BYTES + 1), "4097"},
+                  {ferry_scalar("y", FERRY_U8, ferry_arg_int(256)), "256"},
+                  {ferry_scalar("y", FERRY_I32, ferry_arg_float(0.5)), "0.5"},
+                  {ferry_scalar("y", FERRY_U64, ferry_arg_ptr(src)), "no number"}};
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
+        operands[1] = faults[i].operand;
+        assert_invalid(call(queue, &good), "operands[1]", faults[i].cause);
+    }
+    assert_untouched_and_free();
+}
+
+#define SEGMENTS(...) (&(ferry_segments){__VA_ARGS__})
+#define OPERATOR(...) (&(ferry_operator){__VA_ARGS__})
+
+TEST(segments_and_operators)
+{
+    allocate_arrays();
+    __typeof__(ferry_reduce) *call = ferry_reduce;
+    ferry_reduce_desc good = {.dst = dst, .src = src, .count = BYTES / 4, .type = FERRY_U32}, bad;
+    invalid(formula = &(ferry_formula){.text = "1"}, "src", "formula", "both");
+    invalid(segments = SEGMENTS(.count = 3, .length = 5), "3 x 5 x 1", "1024");
+    invalid(segments = SEGMENTS(.count = 4, .length = ((size_t)1 << 62) + 256), "1024");
+    invalid(segments = SEGMENTS(.count = 3, .offsets = src), "offset_type");
+    invalid(segments = SEGMENTS(.count = 3, .length = 1, .offsets = src), "ragged", "regular");
+    invalid(segments = SEGMENTS(1024, .offsets = src, .offset_type = FERRY_U32), "offsets", "4100");
+    invalid(segments = SEGMENTS(3, .offsets = dst, .offset_type = FERRY_U32), "offsets", "overlap");
+    invalid(custom = OPERATOR(.identity = "0"), "combine");
+    invalid(custom = OPERATOR(.type = "t", .identity = "0", .combine = "a"), "bytes");
+    invalid(custom = OPERATOR(NULL, "t", 8, "0", .combine = "a"), "dst_type");
+    refused(custom = OPERATOR(NULL, "t", 65, "0", .combine = "a"), FERRY_ERR_LIMIT, "65", "64");
+    good.op = FERRY_OP_ARGMAX;
+    invalid(custom = OPERATOR(.identity = "0", .combine = "a"), "op", "custom", "both");
+    invalid(dst_type = FERRY_U16, "u16", "index");
+    invalid(segments = SEGMENTS(.count = 1024, .length = 1), "dst", "8192");
+    good.dst_type = FERRY_U32;
+    invalid(count = (size_t)1 << 32, "u32", "too narrow");
+    assert_invalid(
+        ferry_scan(queue, &(ferry_scan_desc){dst, src, 4, FERRY_U32, .op = FERRY_OP_ARGMIN}), "op");
+    assert_untouched_and_free();
+}
+
+TEST(selection)
+{
+    allocate_arrays();
+    region kept = region_create(8, 0);
+    __typeof__(ferry_select) *call = ferry_select;
+    ferry_select_desc good = {dst, src, BYTES / 4, 4, src, .kept = (uint64_t *)kept.device}, bad;
+    invalid(dst = NULL, "dst", "NULL");
+    invalid(src = src + 16, "src", "4096");
+    invalid(elem_bytes = 0, "elem_bytes");
+    invalid(flags = NULL, "flags", "formula");
+    invalid(flags = dst, "flags", "overlap");
+    invalid(formula = &(ferry_formula){.text = "1"}, "flags", "both");
+    invalid(kept = NULL, "kept");
+    invalid(kept = (uint64_t *)dst, "kept", "overlap");
+    invalid(kept = (uint64_t *)src, "kept", "overlap");
+    good.src = NULL;
+    invalid(elem_bytes = 2, "indices");
+    region_verify(kept);
+    assert_untouched_and_free();
+}
+
 TEST(histogram)
 {
     allocate_arrays();

@@ -22,3 +22,18 @@ test(
   suite: ['opencl', 'slow'],
   timeout: 600,
 )
+
+# No group finds those before it done, so each must work out their totals itself.
+test(
+  'small-gpu-backwards',
+  conformance,
+  args: ['--backend', 'opencl', '--level', 'small', 'reduce/', 'scan/', 'select/'],
+  env: {
+    'BACKWARDS': '1',
+    'FERRY_PLUGINS_CONF': meson.current_build_dir() / 'plugins.conf',
+    'POCL_WORK_GROUP_SPECIALIZATION': '0',
+  },
+  depends: [small_plugin, plugins],
+  suite: ['opencl', 'slow'],
+  timeout: 600,
+)
