@@ -120,6 +120,20 @@ static void reduce_and_scan(ferry_type type, ferry_type dst_type)
                                                    .exclusive = random_below(2)}));
 }
 
+/* Of the rest of what these calls can do, only the commonest is listed. */
+static void sum_halves_and_segments_and_select(void)
+{
+    ferry_reduce_desc desc = {dst, src, any_size(24), random_below(2) ? FERRY_F16 : FERRY_BF16,
+                              .dst_type = FERRY_F32};
+    assert_ok(ferry_reduce(queue, &desc));
+    desc.type = FERRY_F32;
+    desc.segments = &(ferry_segments){any_size(20), .offsets = src, .offset_type = FERRY_I32};
+    assert_ok(ferry_reduce(queue, &desc));
+    assert_ok(ferry_select(
+        queue, &(ferry_select_desc){anywhere(dst, 1), anywhere(src, 1), any_size(24), 4,
+                                    (uint8_t *)src, .kept = (uint64_t *)(dst + ARRAY_BYTES) - 1}));
+}
+
 static void histogram(ferry_type type)
 {
     double lower = random_below(2) ? 0 : random_real(-9, 9);
@@ -153,6 +167,7 @@ static void call_everything(void)
                                           {FERRY_F32, FERRY_F64}};
     static const ferry_type pixels[] = {FERRY_U8, FERRY_U16, FERRY_F32, FERRY_F64};
     move_bytes();
+    sum_halves_and_segments_and_select();
     for (size_t i = 0; i < COUNT_OF(pixels); i++)
         stencil(pixels[i]);
     for (size_t kind = 0; kind < COUNT_OF(kinds); kind++)
