@@ -18,9 +18,11 @@ struct bench_algorithm {
     /* Optional. Changes the usual layout, which has `count` elements on each side, or says why the
      * reference kernels cannot take the case. */
     bool (*lay_out)(const bench_case *c, bench_job *job, bench_text *why);
-    void (*make_aux)(const bench_case *c, void *aux); /* if the job has aux_bytes */
+    void (*make_aux)(const bench_case *c, void *aux);           /* if the job has aux_bytes */
+    ferry_status (*fill)(bench_rig *rig, const bench_job *job); /* optional: rewrites some of src */
     ferry_status (*run)(ferry_queue *queue, const bench_call *call, const bench_case *c);
-    void (*loop)(const bench_call *call); /* the same on the host; may be NULL */
+    void (*loop)(const bench_call *call);  /* the same on the host; may be NULL */
+    bool (*has_loop)(const bench_case *c); /* optional: leaves cases out */
 
     /* The file's own text, as portable source. Its kernel `check` adds what is wrong to `wrong`, or
      * else this function does. */
@@ -39,6 +41,24 @@ bool bench_lay_out_matrices(const bench_case *c, size_t dst_rows, size_t dst_col
 uint64_t bench_kind_of(size_t type);
 uint64_t bench_key_range(const bench_job *job); /* of the keys that the type holds exactly */
 
+/* Puts a further array behind the input, adds it to the traffic, and gives its bytes from src. */
+size_t bench_add_array(bench_job *job, size_t bytes);
+
+/* segments.c. The first rounds the count down to whole segments, and starts the traffic with the
+ * input. The last gives NULL for a case without segments. */
+bool bench_lay_out_segments(const bench_case *c, bench_job *job, bench_text *why);
+void bench_pick_segments(uint64_t *dice, bench_case *c, bool has_axes);
+ferry_status bench_fill_segments(bench_rig *rig, const bench_job *job);
+const ferry_segments *bench_segments(const bench_call *call, ferry_segments *room);
+
+/* formulas.c. The last gives NULL for a case without a formula. */
+typedef struct bench_formula_room {
+    ferry_formula formula;
+    ferry_operand operands[3];
+} bench_formula_room;
+bool bench_lay_out_formula(const bench_case *c, bench_job *job, bench_text *why);
+const ferry_formula *bench_formula(const bench_call *call, bench_formula_room *room);
+
 /* For pick (sweep.c). The last sets the type and src's offset, and gives the number of elements. */
 #define PICK(dice, list) (list)[bench_below(dice, sizeof(list) / sizeof *(list))]
 size_t bench_below(uint64_t *dice, size_t limit);
@@ -53,7 +73,12 @@ size_t bench_use_type(uint64_t *dice, bench_case *c, size_t type, size_t bytes);
 /* What algorithms lend each other. */
 void bench_copy_loop(const bench_call *call);
 ferry_status bench_check_copy(bench_rig *rig, const bench_call *call);
-void bench_pick_fold(uint64_t *dice, bench_case *c, size_t bytes);
+
+/* folds.c: what reductions and scans share. */
+void bench_pick_fold(uint64_t *dice, bench_case *c, size_t bytes, size_t last_op);
+bool bench_lay_out_fold(const bench_case *c, bench_job *job, bench_text *why);
+ferry_status bench_check_fold(bench_rig *rig, const bench_call *call);
+bool bench_has_fold_loop(const bench_case *c);
 void bench_fold_loop(const bench_call *call);
 
 #define BENCH_INLINE static inline __attribute__((always_inline))

@@ -25,8 +25,26 @@ static size_t or_else(size_t value, size_t fallback)
 
 uint64_t bench_key_range(const bench_job *job)
 {
-    return job->src_elem < 4 ? 1UL << (8 * job->src_elem - (job->kind == BENCH_SIGNED))
-                             : BENCH_FLOAT_RANGE;
+    return job->src_elem < 4 && job->kind != BENCH_FLOAT
+               ? 1UL << (8 * job->src_elem - (job->kind == BENCH_SIGNED))
+               : BENCH_FLOAT_RANGE;
+}
+
+/* An operand of a formula gets half of its type's digits, so that products are exact. */
+static uint64_t grain_of(const bench_case *c)
+{
+    unsigned digits = c->type == FERRY_BF16 ? 8 : c->type == FERRY_F16 ? 11 : 24;
+    return bench_kind_of(c->type) != BENCH_FLOAT
+               ? 1
+               : (uint64_t)BENCH_FLOAT_RANGE >> (c->formula ? digits / 2 : digits);
+}
+
+size_t bench_add_array(bench_job *job, size_t bytes)
+{
+    size_t at = bench_round_up(job->src_offset + job->src_span, 256) - job->src_offset;
+    job->src_span = at + bench_round_up(bytes, job->src_elem);
+    job->traffic += bytes;
+    return at;
 }
 
 /* For floats, the extremes of int64_t stand for the infinities. */
@@ -70,6 +88,11 @@ static bool lay_out(const bench_case *c, bench_job *job, bench_text *why)
     job->src_elem = or_else(bytes_of(c->type), or_else(c->elem, 1));
     job->dst_elem = or_else(c->elem, or_else(bytes_of(c->dst_type), job->src_elem));
     job->range = job->kind == BENCH_FLOAT ? bench_key_range(job) : 0;
+    job->grain = grain_of(c);
+    job->is_bf16 = c->type == FERRY_BF16;
+    job->segments = 1;
+    job->inner = or_else(c->inner, 1);
+    job->length = or_else(c->length, job->count / job->inner);
     job->identity = c->op == FERRY_OP_SUM ? 0 : identity_key(job);
     job->src_span = job->count * job->src_elem;
     job->dst_span = job->count * job->dst_elem;

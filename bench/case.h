@@ -22,8 +22,9 @@ extern const bench_algorithm *const bench_algorithms[];
 
 typedef struct bench_case {
     const bench_algorithm *algorithm;
-    const char *name; /* a static string, or NULL */
-    double target;    /* the share of the copy speed that a GPU should reach; 0 for none */
+    const char *name;   /* a static string, or NULL */
+    double target;      /* the share of the copy speed that an H100 should reach; 0 for none */
+    double fast_target; /* the same for an H200, if it is not 0.9 of that */
     BENCH_SETTINGS(BENCH_FIELD)
 } bench_case;
 
@@ -50,6 +51,16 @@ bench_job bench_case_job(const bench_case *c);
 static inline size_t bench_divide_up(size_t a, size_t b)
 {
     return (a + b - 1) / b;
+}
+
+static inline size_t bench_round_up(size_t a, size_t step)
+{
+    return bench_divide_up(a, step) * step;
+}
+
+static inline bool bench_has_segments(const bench_case *c)
+{
+    return c->length || c->inner;
 }
 
 /* A histogram's range is from 0 to this. */

@@ -11,7 +11,9 @@
 static const char *const types[] = {"", FERRY_TYPES(LIST_TYPE) NULL};
 static const char *const methods[] = {"auto", "scalar", "vector", "async", "bulk", NULL};
 static const char *const borders[] = {"zero", "clamp", "wrap", NULL};
-static const char *const ops[] = {"sum", "min", "max", NULL};
+static const char *const ops[] = {"sum", "min", "max", "argmin", "argmax", NULL};
+static const char *const formulas[] = {"", "axpy", "distance", "csr", NULL};
+static const char *const spreads[] = {"no", "equal", "random", "power", NULL};
 
 typedef struct setting {
     const char *name;

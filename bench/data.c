@@ -27,6 +27,7 @@ ferry_status bench_prepare(bench_rig *rig, const bench_case *c, bench_call *call
     bench_job job = bench_case_job(c);
     TRY(bench_rig_reserve(rig, &rig->dst, job.dst_offset + job.dst_span + 3));
     TRY(fill_source(rig, job));
+    TRY(c->algorithm->fill ? c->algorithm->fill(rig, &job) : FERRY_OK);
     if (job.aux_bytes) {
         TRY(bench_rig_reserve(rig, &rig->aux, job.aux_bytes));
         rig->host_aux = must_have(realloc(rig->host_aux, job.aux_bytes));
@@ -51,17 +52,17 @@ ferry_status bench_poison(bench_rig *rig, const bench_call *call)
 
 ferry_status bench_fold_chunks(bench_rig *rig, const bench_job *job, uint64_t *total)
 {
-    size_t chunks = bench_divide_up(job->count, BENCH_CHUNK), bytes = chunks * sizeof *total;
+    size_t chunks = bench_divide_up(job->count, BENCH_CHUNK), bytes = chunks * sizeof(bench_fold);
     TRY(bench_rig_reserve(rig, &rig->aux, bytes));
     TRY(bench_rig_launch(rig, NULL, "fold_chunks", job, chunks));
-    uint64_t *folds = must_have(malloc(bytes));
+    bench_fold *folds = must_have(malloc(bytes)), all = {0, job->identity, UINT64_MAX};
     ferry_status status = ferry_copy(rig->queue, folds, rig->aux.base, bytes);
-    *total = job->identity;
     for (size_t i = 0; i < chunks && status == FERRY_OK; i++) {
-        uint64_t before = *total;
-        *total = bench_combine(job, before, folds[i]);
+        bench_fold before = all;
+        all = bench_combine(job, before, folds[i]);
         folds[i] = before;
     }
+    *total = all.value;
     if (status == FERRY_OK)
         status = ferry_copy(rig->queue, rig->aux.base, folds, bytes);
     free(folds);

@@ -9,11 +9,15 @@
 #endif
 
 enum { BENCH_RAW, BENCH_UNSIGNED, BENCH_SIGNED, BENCH_FLOAT };
+enum { BENCH_AXPY = 1, BENCH_DISTANCE, BENCH_CSR };     /* formulas */
+enum { BENCH_EQUAL = 1, BENCH_RANDOM, BENCH_POWER };    /* the lengths of ragged segments */
+enum { BENCH_ARGMIN = FERRY_OP_MAX + 1, BENCH_ARGMAX }; /* which kernels have no names for */
 
 enum {
     BENCH_PER_ITEM = 16, /* elements that an item of a reference kernel visits */
     BENCH_CHUNK = 1024,  /* elements that an item folds */
     BENCH_CHAINS = 16,   /* independent multiply-adds of an item */
+    BENCH_SCALE_BITS = 20,
     BENCH_FLOAT_RANGE = 1 << 24,
 };
 
@@ -22,6 +26,11 @@ enum {
     SETTING(type, types)        \
     SETTING(bytes, NULL)        \
     SETTING(count, NULL)        \
+    SETTING(formula, formulas)  \
+    SETTING(length, NULL)       \
+    SETTING(inner, NULL)        \
+    SETTING(ragged, spreads)    \
+    SETTING(percent, NULL)      \
     SETTING(rows, NULL)         \
     SETTING(cols, NULL)         \
     SETTING(elem, NULL)         \
@@ -53,9 +62,24 @@ typedef struct bench_job {
     uint64_t traffic;            /* bytes read plus bytes written, once each */
     uint64_t multiply_adds;
     uint64_t range; /* keys are below this; 0 for any value of the type */
+    uint64_t grain; /* a float's keys are multiples of this, so that its type holds them */
+    uint64_t is_bf16;
     uint64_t identity;
-    uint64_t loose; /* a rival's result: it may add floats in any order, and round its own way */
+    uint64_t segments; /* with `length` and `inner` filled in, a whole array is one */
+    uint64_t offset_bytes;
+    uint64_t power_scale; /* from bench_power_sum to offsets, with BENCH_SCALE_BITS of fraction */
+    /* Further arrays, in bytes from the offset: `b`, `x` or flags; `col`; and in dst, `kept`. */
+    uint64_t second_at, columns_at, offsets_at, kept_at;
+    uint64_t limit;   /* a selection keeps the keys below it */
+    uint64_t is_scan; /* there is a result for each element */
+    uint64_t loose;   /* a rival's result: it may add floats in any order, and round its own way */
 } bench_job;
+
+/* Part of a segment, folded. */
+typedef struct bench_fold {
+    uint64_t segment, value;
+    uint64_t index; /* of the first minimum or maximum; all bits set if the part is empty */
+} bench_fold;
 
 FERRY_FUNC uint64_t bench_hash(uint64_t index)
 {
@@ -74,20 +98,41 @@ FERRY_FUNC uint64_t bench_key(const bench_job *job, uint64_t index)
     if (job->kind == BENCH_RAW)
         return (bits & ~0x4000000040000000UL) | 0x2000000020000000UL;
     if (job->values != 0)
-        return (((bits >> 32) * job->values >> 32) * 0x9e3779b1UL + 17) & (job->range - 1);
+        return (((bits >> 32) * job->values >> 32) * 0x9e3779b1UL + 17) * job->grain &
+               (job->range - 1);
     if (job->range != 0)
-        return (bits >> 32) * job->range >> 32;
+        return (bits >> 32) * job->range >> 32 & ~(job->grain - 1);
     if (job->kind == BENCH_SIGNED)
         return (uint64_t)((int64_t)bits >> (64 - 8 * job->src_elem));
     return bits >> (64 - 8 * job->src_elem);
 }
 
-FERRY_FUNC uint64_t bench_combine(const bench_job *job, uint64_t a, uint64_t b)
+/* The lengths before a segment, unscaled. Level k adds about 2^k to one of each 2^k segments, so
+ * that they follow Zipf's law. */
+FERRY_FUNC uint64_t bench_power_sum(const bench_job *job, uint64_t segment)
 {
-    if (job->op == FERRY_OP_SUM)
-        return a + b;
-    int less = job->kind == BENCH_UNSIGNED ? a < b : (int64_t)a < (int64_t)b;
-    return less == (job->op == FERRY_OP_MIN) ? a : b;
+    uint64_t sum = 0;
+    for (uint64_t k = 0; job->segments >> k != 0; k++) {
+        uint64_t mask = ((uint64_t)1 << k) - 1, block = segment >> k;
+        uint64_t passed = block + ((segment & mask) > (bench_hash(64 * block + k) & mask));
+        sum += (passed << k) + (passed ? bench_hash(~(64 * passed + k)) & mask : 0);
+    }
+    return sum;
+}
+
+/* `b` comes after `a`, and forgets it if their segments differ. */
+FERRY_FUNC bench_fold bench_combine(const bench_job *job, bench_fold a, bench_fold b)
+{
+    if (a.segment != b.segment || a.index == UINT64_MAX)
+        return b;
+    if (job->op == FERRY_OP_SUM) {
+        a.value += b.value;
+        return a;
+    }
+    int less =
+        job->kind == BENCH_UNSIGNED ? b.value < a.value : (int64_t)b.value < (int64_t)a.value;
+    int wants_less = job->op == FERRY_OP_MIN || job->op == BENCH_ARGMIN;
+    return b.value != a.value && less == wants_less ? b : a;
 }
 
 #endif

@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 /* What is checked is one more run after the timed ones, into poisoned memory: work that is right
@@ -58,9 +59,21 @@ static ferry_status enqueue_ferry(bench_rig *rig, void *work)
     return call->c->algorithm->run(rig->queue, call, call->c);
 }
 
+/* An H200 has an H100's multiprocessors, so its faster memory shows up every instruction. */
+static double target_of(const bench_rig *rig, const bench_case *c)
+{
+    const double fast_memory = 3600; /* GB/s of a copy, between the two cards' */
+    double target = c->target;
+    if (rig->copy_rate > fast_memory)
+        target = c->fast_target > 0 ? c->fast_target : 0.9 * target;
+    if (strcmp(rig->info->backend, "cuda") != 0)
+        target *= 0.9;
+    return rig->info->is_gpu ? target : 0;
+}
+
 bench_result bench_measure_ferry(bench_rig *rig, const bench_case *c, bench_call *call)
 {
-    bench_result result = {.target = rig->info->is_gpu ? c->target : 0};
+    bench_result result = {.target = target_of(rig, c)};
     ferry_status status = bench_prepare(rig, c, call);
     if (status == FERRY_OK)
         status = time_and_rerun(rig, call, enqueue_ferry, call, &result.ns);

@@ -1,13 +1,12 @@
 bench_needs = [ferry_dep, dependency('jansson'), m_dep]
 
 bench_files = []
-benched = ['copies', 'stage_copy', 'transpose', 'stencil', 'reduce', 'scan', 'histogram', 'lookup']
-foreach algorithm : benched
+foreach algorithm : algorithms
   bench_files += 'algorithms' / algorithm + '.c'
 endforeach
 configure_file(
   output: 'algorithms.h',
-  configuration: {'BENCH_ALGORITHMS(EACH)': 'EACH(' + ') EACH('.join(benched) + ')'},
+  configuration: {'BENCH_ALGORITHMS(EACH)': 'EACH(' + ') EACH('.join(algorithms) + ')'},
 )
 
 # What ferry-bench and `ferry bench` share. It is -O2 in every build type, for its plain loops.
@@ -21,12 +20,15 @@ bench_dep = declare_dependency(
     'case_text.c',
     'cases.c',
     'data.c',
+    'folds.c',
+    'formulas.c',
     'measure.c',
     'report_json.c',
     'report_text.c',
     'rig.c',
     'rivals/loop.c',
     'run.c',
+    'segments.c',
     'sweep.c',
     'terminal.c',
     embed_text.process('reference.cl', 'reference.h', 'job.h', bench_files),

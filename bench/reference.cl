@@ -8,6 +8,8 @@ KERNEL(fill)
         uint64_t bits = bench_key(&job, i);
         if (job.kind == BENCH_FLOAT && job.src_elem == 4)
             bits = ferry_f32_bits((float)bits * FLOAT_STEP);
+        if (job.kind == BENCH_FLOAT && job.src_elem == 2)
+            bits = half_bits(&job, (float)bits * FLOAT_STEP);
 #ifdef FERRY_HAS_F64
         if (job.kind == BENCH_FLOAT && job.src_elem == 8)
             bits = ferry_f64_bits((double)bits * FLOAT_STEP);
@@ -29,51 +31,131 @@ KERNEL(check_copy)
     report(wrong, bad);
 }
 
-/* Folds a chunk of keys into aux. For a histogram it adds up a hash of each key's bin instead: the
- * right counts, weighted with the same hashes, give the same total. */
+/* Where a segment begins, if all lay one after another. Along an axis each column is one. */
+FERRY_FUNC uint64_t offset_of(const bench_job *job, uint64_t segment)
+{
+    if (segment == 0 || segment >= job->segments)
+        return segment ? job->count : 0;
+    uint64_t offset = segment * job->length;
+    if (job->ragged == BENCH_RANDOM)
+        offset += bench_hash(~segment) % (job->length + 1) - job->length / 2;
+    if (job->ragged == BENCH_POWER)
+        offset = bench_power_sum(job, segment) * job->power_scale >> BENCH_SCALE_BITS;
+    return offset < job->count ? offset : job->count;
+}
+
+/* A walk through the segments in that order. */
+typedef struct place {
+    uint64_t segment, begin, end;
+    uint64_t first; /* the index of the segment's first element */
+} place;
+
+FERRY_FUNC place enter(const bench_job *job, uint64_t segment, uint64_t begin)
+{
+    place at = {segment, begin, offset_of(job, segment + 1), begin};
+    if (job->inner > 1)
+        at.first = begin - segment % job->inner * (job->length - 1);
+    return at;
+}
+
+FERRY_FUNC place find_place(const bench_job *job, uint64_t position)
+{
+    uint64_t low = 0, high = job->segments;
+    while (high - low > 1) {
+        uint64_t middle = (low + high) / 2;
+        if (offset_of(job, middle) <= position)
+            low = middle;
+        else
+            high = middle;
+    }
+    return enter(job, low, offset_of(job, low));
+}
+
+/* The matrix is square, and a row's entries run from its diagonal to the right, and round. */
+FERRY_FUNC uint64_t column_of(const bench_job *job, place at, uint64_t position)
+{
+    return job->formula == BENCH_CSR ? (at.segment + position - at.begin) % job->segments : 0;
+}
+
+/* For a histogram this is a hash of the key's bin: the right counts, weighted with the same hashes,
+ * give the same total. For a selection it counts. */
+FERRY_FUNC bench_fold fold_of_one(const bench_job *job, place at, uint64_t position)
+{
+    bench_fold one = {at.segment, 0, position - at.begin};
+    uint64_t i = at.first + one.index * job->inner;
+    one.value =
+        job->percent ? (uint64_t)is_kept(job, i) : value_at(job, i, column_of(job, at, position));
+    if (job->bins)
+        one.value = bench_hash(one.value * job->bins >> (31 - ferry_clz((uint32_t)job->range)));
+    return one;
+}
+
+KERNEL(fill_offsets)
+{
+    uint64_t segment = ferry_global_id(0), offset = offset_of(&job, segment);
+    FERRY_GLOBAL uint8_t *offsets = src + job.src_offset + job.offsets_at;
+    if (segment <= job.segments && job.offset_bytes == 4)
+        AT(uint32_t, offsets + 4 * segment) = (uint32_t)offset;
+    else if (segment <= job.segments)
+        AT(uint64_t, offsets + 8 * segment) = offset;
+}
+
+KERNEL(fill_columns)
+{
+    place at = find_place(&job, ferry_global_id(0) * BENCH_CHUNK);
+    EACH_OF_CHUNK (p) {
+        while (p >= at.end)
+            at = enter(&job, at.segment + 1, at.end);
+        AT(uint32_t, src + job.src_offset + job.columns_at + 4 * p) =
+            (uint32_t)column_of(&job, at, p);
+    }
+}
+
 KERNEL(fold_chunks)
 {
-    uint64_t first = ferry_global_id(0) * BENCH_CHUNK, fold = job.identity;
-    uint32_t range_bits = 31 - ferry_clz(job.range | 1);
-    for (uint64_t i = first; i < first + BENCH_CHUNK && i < job.count; i++) {
-        uint64_t key = bench_key(&job, i);
-        fold = bench_combine(&job, fold, job.bins ? bench_hash(key * job.bins >> range_bits) : key);
+    place at = find_place(&job, ferry_global_id(0) * BENCH_CHUNK);
+    bench_fold fold = {at.segment, job.identity, UINT64_MAX};
+    EACH_OF_CHUNK (p) {
+        while (p >= at.end)
+            at = enter(&job, at.segment + 1, at.end);
+        fold = bench_combine(&job, fold, fold_of_one(&job, at, p));
     }
-    if (first < job.count)
-        AT(uint64_t, aux + 8 * ferry_global_id(0)) = fold;
+    if (fold.index != UINT64_MAX)
+        FOLD_OF_CHUNK = fold;
 }
 
-#define IS_FLOAT_RIGHT(real, epsilon)                                        \
-    (fold == job->identity && job->op != FERRY_OP_SUM                        \
-         ? AT(const real, got) == ((int64_t)fold < 0 ? -INFINITY : INFINITY) \
-         : fabs(AT(const real, got) * BENCH_FLOAT_RANGE - (real)fold) <=     \
-               epsilons * (epsilon) * (real)fold)
-
-FERRY_FUNC int is_fold_right(const bench_job *job, FERRY_GLOBAL const uint8_t *got, uint64_t fold)
+FERRY_FUNC int is_fold_right(const bench_job *job, FERRY_GLOBAL const uint8_t *dst, uint64_t i,
+                             bench_fold fold)
 {
-    float epsilons = job->op != FERRY_OP_SUM ? 0.0f : job->loose ? 8192.0f : 256.0f;
-    if (job->kind != BENCH_FLOAT)
-        return (load_bits(got, job->dst_elem) ^ fold) << (64 - 8 * job->dst_elem) == 0;
-#ifdef FERRY_HAS_F64
-    if (job->dst_elem == 8)
-        return IS_FLOAT_RIGHT(double, 2.220446049250313e-16);
-#endif
-    return IS_FLOAT_RIGHT(float, FLT_EPSILON);
+    FERRY_GLOBAL const uint8_t *got = dst + job->dst_offset + i * job->dst_elem;
+    if (job->op >= BENCH_ARGMIN)
+        return is_integer_right(job, got, fold.index);
+    return is_right(job, got, fold.value, job->op != FERRY_OP_SUM ? 0 : job->loose ? 8192 : 256);
 }
 
-/* aux holds the fold of all that comes before each chunk. */
-KERNEL(check_scan)
+/* Goes on from the fold before the chunk. A reduction is checked as the walk leaves its segment,
+ * and the last chunk walks past the end. */
+KERNEL(check_folds)
 {
     uint64_t first = ferry_global_id(0) * BENCH_CHUNK;
     if (first >= job.count)
         return;
-    uint64_t before = AT(uint64_t, aux + 8 * ferry_global_id(0));
+    uint64_t end = first + BENCH_CHUNK < job.count ? first + BENCH_CHUNK : job.count + 1;
+    bench_fold fold = FOLD_OF_CHUNK;
+    place at = enter(&job, fold.segment, offset_of(&job, fold.segment));
     uint32_t bad = 0;
-    for (uint64_t i = first; i < first + BENCH_CHUNK && i < job.count; i++) {
-        uint64_t after = bench_combine(&job, before, bench_key(&job, i));
-        bad += !is_fold_right(&job, dst + job.dst_offset + i * job.dst_elem,
-                              job.exclusive ? before : after);
-        before = after;
+    for (uint64_t p = first; p < end; p++) {
+        while (p >= at.end && at.segment < job.segments) {
+            bad += !job.is_scan && !is_fold_right(&job, dst, at.segment, fold);
+            at = enter(&job, at.segment + 1, at.end);
+            fold.segment = at.segment, fold.value = job.identity, fold.index = UINT64_MAX;
+        }
+        if (p == job.count)
+            break;
+        bench_fold before = fold;
+        fold = bench_combine(&job, fold, fold_of_one(&job, at, p));
+        bad += job.is_scan && !is_fold_right(&job, dst, at.first + (p - at.begin) * job.inner,
+                                             job.exclusive ? before : fold);
     }
     report(wrong, bad);
 }

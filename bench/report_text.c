@@ -126,7 +126,7 @@ void bench_print_summary(const bench_report *report)
                counts[BENCH_RIGHT], counts[BENCH_WRONG], counts[BENCH_FAILED],
                counts[BENCH_SKIPPED]);
         if (short_count)
-            printf("; %zu short of the target for an H100 (<)", short_count);
+            printf("; %zu short of the target (<)", short_count);
         putchar('\n');
         for (int f64 = 0; arithmetic_count && f64 < 2; f64++)
             if (rig->multiply_add_rates[f64] > 0)

@@ -42,6 +42,17 @@ typedef struct bench_call {
     const void *aux, *host_aux; /* weights or a table, beside dst and in ordinary memory */
 } bench_call;
 
+/* A further array of the input, such as the one at job.second_at. */
+static inline const void *bench_array(const bench_call *call, size_t at)
+{
+    return (const char *)call->src + at;
+}
+
+static inline uint64_t *bench_kept(const bench_call *call)
+{
+    return (uint64_t *)(void *)((char *)call->dst + call->job.kept_at);
+}
+
 /* bench_rig_close cleans up after a failure too. */
 ferry_status bench_rig_open(bench_rig *rig, const char *selector, size_t repeats);
 void bench_rig_close(bench_rig *rig);
@@ -73,7 +84,7 @@ ferry_status bench_count_wrong(bench_rig *rig, const bench_call *call, uint64_t 
 ferry_status bench_launch_each(bench_rig *rig, const bench_algorithm *of, const char *name,
                                const bench_job *job);
 
-/* Leaves in aux, for each chunk, the fold of all before it, and gives the fold of all. */
+/* Leaves in aux, for each chunk, a bench_fold of what comes before it, and gives the last value. */
 ferry_status bench_fold_chunks(bench_rig *rig, const bench_job *job, uint64_t *total);
 
 #endif

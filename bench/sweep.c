@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#define SWEEP_TARGET 0.70
+#define SWEEP_TARGET 0.70 /* on any card, unless `pick` sets a target */
 
 size_t bench_below(uint64_t *dice, size_t limit)
 {
@@ -73,8 +73,10 @@ void bench_cases_add_sweep(bench_cases *cases, size_t size, size_t count, uint64
         round += (*each)->turns;
     for (size_t i = 0; round > 0 && i < count; i++) {
         uint64_t dice = bench_hash(bench_hash(seed) + i);
-        bench_case c = {.algorithm = whose_turn(i % round), .target = SWEEP_TARGET};
+        bench_case c = {.algorithm = whose_turn(i % round), .target = NAN};
         c.algorithm->pick(&dice, &c, size + bench_below(&dice, size / 4));
+        if (isnan(c.target))
+            c.target = c.fast_target = SWEEP_TARGET;
         bench_cases_add(cases, c);
     }
 }

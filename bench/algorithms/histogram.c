@@ -10,6 +10,8 @@ static void add_table(bench_cases *cases, size_t size)
     ROW("histogram u8, uniform", 0.97, .type = FERRY_U8, .count = size, .bins = 256);
     ROW("histogram u8, two values", 0.97, .type = FERRY_U8, .count = size, .bins = 256,
         .values = 2);
+    ROW("histogram u16, 1000 bins", 0.94, .fast_target = 0.80, .type = FERRY_U16, .count = size / 2,
+        .bins = 1000);
 }
 
 static bench_case plain(size_t bytes)
@@ -20,7 +22,8 @@ static bench_case plain(size_t bytes)
 static void pick(uint64_t *dice, bench_case *c, size_t bytes)
 {
     c->count = bench_use_type(dice, c, bench_pick_type(dice), bytes);
-    c->bins = bench_log_uniform(dice, 1, c->type == FERRY_U8 ? 256 : MAX_TARGET_BINS);
+    c->bins = bench_log_uniform(dice, 1,
+                                ferry_type_bytes((ferry_type)c->type) == 1 ? 256 : MAX_TARGET_BINS);
     c->values = bench_one_in(dice, 3) ? bench_log_uniform(dice, 1, 16) : 0;
 }
 
@@ -29,8 +32,9 @@ static bool lay_out(const bench_case *c, bench_job *job, bench_text *why)
     job->dst_elem = sizeof(uint64_t);
     job->dst_span = c->bins * job->dst_elem;
     job->range = bench_key_range(job);
-    if (c->values > job->range)
-        return bench_say(why, "values is at most %zu for this type", (size_t)job->range);
+    if (c->values > job->range / job->grain)
+        return bench_say(why, "values is at most %zu for this type",
+                         (size_t)(job->range / job->grain));
     return c->bins <= FERRY_MAX_BINS || bench_say(why, "the limit is bins=%d", FERRY_MAX_BINS);
 }
 
@@ -88,6 +92,11 @@ static void loop(const bench_call *call)
     typed[call->c->type](call);
 }
 
+static bool has_loop(const bench_case *c)
+{
+    return c->type < FERRY_F16;
+}
+
 const bench_algorithm bench_histogram = {
     .name = "histogram",
     .settings = "type count bins [values]",
@@ -99,4 +108,5 @@ const bench_algorithm bench_histogram = {
     .lay_out = lay_out,
     .check = check,
     .loop = loop,
+    .has_loop = has_loop,
 };

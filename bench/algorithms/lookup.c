@@ -38,7 +38,8 @@ static void pick(uint64_t *dice, bench_case *c, size_t bytes)
     while (bench_kind_of(c->type) == BENCH_FLOAT);
     c->elem = bench_one_in(dice, 3) ? 1 + bench_below(dice, FERRY_MAX_ELEM_BYTES)
                                     : 1UL << bench_below(dice, 5);
-    c->entries = bench_log_uniform(dice, 2, c->type == FERRY_U8 ? 256 : MAX_TABLE_BYTES / c->elem);
+    bool is_byte = ferry_type_bytes((ferry_type)c->type) == 1;
+    c->entries = bench_log_uniform(dice, 2, is_byte ? 256 : MAX_TABLE_BYTES / c->elem);
     c->dst_offset = bench_pick_offset(dice, bench_one_in(dice, 8) ? 1 : c->elem & (~c->elem + 1));
 }
 

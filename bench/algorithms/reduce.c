@@ -1,10 +1,33 @@
-#include <math.h>
-
 #include "../algorithm.h"
 
 static void add_table(bench_cases *cases, size_t size)
 {
-    ROW("reduce f32", 1.01, .type = FERRY_F32, .count = size / 4);
+    size_t count = size / 4, side = bench_square_side(count);
+    size_t tall = (size_t)(8e6 * (double)size / 0x1p30) * 33;
+#define SUM(title, share, ...) ROW(title, share, .type = FERRY_F32, __VA_ARGS__)
+#define RAGGED(title, mean, spread) \
+    SUM(title, 0.80, .count = count, .length = (mean), .ragged = (spread))
+#define CSR(title, share, mean, spread)                                           \
+    SUM(title, share, .count = count / 2, .formula = BENCH_CSR, .length = (mean), \
+        .ragged = (spread))
+    SUM("reduce f32", 1.01, .count = count);
+    SUM("reduce f32, (a - b) * (a - b)", 1.00, .count = count / 2, .formula = BENCH_DISTANCE);
+    SUM("argmax f32", 1.00, .count = count, .op = FERRY_OP_ARGMAX);
+    SUM("reduce f32, rows of 33", 0.90, .count = tall, .length = 33);
+    SUM("reduce f32, 33 columns", 0.90, .count = tall, .inner = 33);
+    SUM("reduce f32, columns of a square, odd width", 0.90, .count = side * (side - 1),
+        .inner = side - 1);
+    RAGGED("reduce f32, ragged, mean length 4", 4, BENCH_RANDOM);
+    RAGGED("reduce f32, ragged, mean length 32", 32, BENCH_RANDOM);
+    RAGGED("reduce f32, ragged, mean length 300", 300, BENCH_RANDOM);
+    RAGGED("reduce f32, ragged, 16 segments", count / 16, BENCH_RANDOM);
+    RAGGED("reduce f32, ragged, a power law", 32, BENCH_POWER);
+    CSR("CSR product f32, 7 a row", 0.80, 7, BENCH_EQUAL);
+    CSR("CSR product f32, 100 a row", 0.90, 100, BENCH_EQUAL);
+    CSR("CSR product f32, a power law", 0.83, 32, BENCH_POWER);
+#undef CSR
+#undef RAGGED
+#undef SUM
 }
 
 static bench_case plain(size_t bytes)
@@ -12,110 +35,42 @@ static bench_case plain(size_t bytes)
     return (bench_case){.type = FERRY_F32, .count = bytes / 4};
 }
 
-void bench_pick_fold(uint64_t *dice, bench_case *c, size_t bytes)
+static void pick(uint64_t *dice, bench_case *c, size_t bytes)
 {
-    c->count = bench_use_type(dice, c, bench_pick_type(dice), bytes);
-    c->op = bench_one_in(dice, 2) ? FERRY_OP_SUM : FERRY_OP_MIN + bench_below(dice, 2);
-    for (size_t tries = bench_one_in(dice, 3) ? 16 : 0; tries > 0 && !c->dst_type; tries--) {
-        ferry_type other = bench_pick_type(dice);
-        if (bench_kind_of(other) == bench_kind_of(c->type) && ferry_type_bytes(other) >= 4 &&
-            ferry_type_bytes(other) > ferry_type_bytes((ferry_type)c->type))
-            c->dst_type = other;
-    }
-}
-
-static bool lay_out(const bench_case *c, bench_job *job, bench_text *why)
-{
-    (void)c, (void)why;
-    job->dst_span = job->dst_elem;
-    return true;
+    bench_pick_fold(dice, c, bytes, FERRY_OP_ARGMAX);
+    size_t dst_elem = bench_case_job(c).dst_elem;
+    if (c->formula && c->ragged && c->op == FERRY_OP_SUM && bench_case_job(c).src_elem >= 4)
+        c->formula = BENCH_CSR;
+    c->dst_offset = bench_pick_offset(dice, dst_elem);
+    c->target = 0.75;
 }
 
 static ferry_status run(ferry_queue *queue, const bench_call *call, const bench_case *c)
 {
-    return ferry_reduce(queue, &(ferry_reduce_desc){.dst = call->dst,
-                                                    .src = call->src,
-                                                    .count = c->count,
-                                                    .type = (ferry_type)c->type,
-                                                    .op = (ferry_op)c->op,
-                                                    .dst_type = (ferry_type)c->dst_type});
-}
-
-/* A reduction is what an exclusive scan would write after the last element. */
-static ferry_status check(bench_rig *rig, const bench_call *call)
-{
-    bench_job job = call->job;
-    uint64_t total;
-    TRY(bench_fold_chunks(rig, &job, &total));
-    TRY(ferry_copy(rig->queue, rig->aux.base, &total, sizeof total));
-    job.count = job.exclusive = 1;
-    return bench_rig_launch(rig, NULL, "check_scan", &job, 1);
-}
-
-/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types. */
-#define FOLD_LOOP(type, total_type, start, combined) \
-    do {                                             \
-        total_type total = (start);                  \
-        if (call->c->algorithm == &bench_reduce) {   \
-            for (size_t i = 0; i < count; i++)       \
-                total = (total_type)(combined);      \
-            *dst = (type)total;                      \
-        } else if (call->job.exclusive) {            \
-            for (size_t i = 0; i < count; i++) {     \
-                dst[i] = (type)total;                \
-                total = (total_type)(combined);      \
-            }                                        \
-        } else {                                     \
-            for (size_t i = 0; i < count; i++) {     \
-                total = (total_type)(combined);      \
-                dst[i] = (type)total;                \
-            }                                        \
-        }                                            \
-    } while (0)
-
-/* Floats are summed in double, since a float total stops growing at 2^24. */
-#define SUM_UNSIGNED(type) type
-#define SUM_SIGNED(type) uint64_t
-#define SUM_FLOAT(type) double
-#define MOST_UNSIGNED(type) ((type)UINT64_MAX)
-#define MOST_SIGNED(type) ((type)(UINT64_MAX >> (65 - 8 * sizeof(type))))
-#define MOST_FLOAT(type) ((type)HUGE_VAL)
-#define LEAST_UNSIGNED(type) 0
-#define LEAST_SIGNED(type) (-MOST_SIGNED(type) - 1)
-#define LEAST_FLOAT(type) ((type)-HUGE_VAL)
-
-#define DEFINE_FOLD(enumerator, value, name, type, bytes, kind, wide)                   \
-    static void fold_##name(const bench_call *call)                                     \
-    {                                                                                   \
-        const type *src = call->src;                                                    \
-        type *dst = call->dst;                                                          \
-        size_t count = call->job.count;                                                 \
-        if (call->job.op == FERRY_OP_SUM)                                               \
-            FOLD_LOOP(type, SUM_##kind(type), 0, total + (SUM_##kind(type))src[i]);     \
-        else if (call->job.op == FERRY_OP_MIN)                                          \
-            FOLD_LOOP(type, type, MOST_##kind(type), src[i] < total ? src[i] : total);  \
-        else                                                                            \
-            FOLD_LOOP(type, type, LEAST_##kind(type), src[i] > total ? src[i] : total); \
-    }
-/* NOLINTEND(bugprone-macro-parentheses) */
-FERRY_TYPES(DEFINE_FOLD)
-
-void bench_fold_loop(const bench_call *call)
-{
-#define LIST_FOLD(enumerator, value, name, ...) [enumerator] = fold_##name,
-    static void (*const typed[])(const bench_call *) = { FERRY_TYPES(LIST_FOLD) };
-    typed[call->c->type](call);
+    bench_formula_room formula;
+    ferry_segments segments;
+    const ferry_reduce_desc desc = {.dst = call->dst,
+                                    .src = c->formula ? NULL : call->src,
+                                    .count = call->job.count,
+                                    .type = (ferry_type)c->type,
+                                    .op = (ferry_op)c->op,
+                                    .dst_type = (ferry_type)c->dst_type,
+                                    .formula = bench_formula(call, &formula),
+                                    .segments = bench_segments(call, &segments)};
+    return ferry_reduce(queue, &desc);
 }
 
 const bench_algorithm bench_reduce = {
     .name = "reduce",
-    .settings = "type count [op] [dst_type]",
-    .turns = 1,
+    .settings = "type count [op] [dst_type] [formula] [length] [inner] [ragged]",
+    .turns = 3,
     .add_table = add_table,
     .plain = plain,
-    .pick = bench_pick_fold,
+    .pick = pick,
     .run = run,
-    .lay_out = lay_out,
-    .check = check,
+    .lay_out = bench_lay_out_fold,
+    .fill = bench_fill_segments,
+    .check = bench_check_fold,
     .loop = bench_fold_loop,
+    .has_loop = bench_has_fold_loop,
 };

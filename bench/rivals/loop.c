@@ -5,7 +5,7 @@
 static bool takes(const bench_call *call)
 {
     const bench_case *c = call->c;
-    return c->algorithm->loop && (c->dst_type == 0 || c->dst_type == c->type);
+    return c->algorithm->loop && (!c->algorithm->has_loop || c->algorithm->has_loop(c));
 }
 
 static bool run(const bench_call *call, bench_text *why)
