@@ -13,7 +13,8 @@ ROOT = Path(__file__).resolve().parents[2]
 SKIP = 77
 
 BLOCK = re.compile(
-    r"(?P<marks>(?:^<!--(?:(?!-->).)*-->\n+)*)^(?P<indent> *)```(?P<language>c|cpp)\n(?P<code>.*?)^ *```$", re.MULTILINE | re.DOTALL
+    r"(?P<marks>(?:^<!--(?:(?!-->).)*-->\n+)*)^(?P<indent> *)```(?P<language>c|cpp)\n(?P<code>.*?)^ *```$",
+    re.MULTILINE | re.DOTALL,
 )
 MARK = re.compile(r"<!-- (\w+):(.*?)-->", re.DOTALL)
 HOST_HEADERS = ["ferry/ferry.h", "ferry/plugin.h", "inttypes.h", "stdio.h", "stdlib.h", "string.h"]
