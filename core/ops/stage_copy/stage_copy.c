@@ -2,8 +2,6 @@
 #include "ops/ops.h"
 #include "program/program.h"
 
-enum { LINE_BYTES = 128 };
-
 typedef struct tuning {
     size_t tile_bytes;
     size_t item_bytes, bulk_item_bytes; /* a group has an item for so many bytes of its tile */
@@ -67,10 +65,10 @@ static ferry_status run(ferry_queue *queue, const ferry_stage_copy_desc *desc, f
     size_t usual = takes_turns ? sizes->tile_bytes : for_gpu.tile_bytes;
     size_t tile = desc->tile_bytes ? desc->tile_bytes : ferry_min(usual, room);
     /* Whole lines keep every tile as well aligned as the first. */
-    tile = tile > 8 * LINE_BYTES ? ferry_round_down(tile, LINE_BYTES) : tile;
+    tile = tile > 8 * FERRY_LINE_BYTES ? ferry_round_down(tile, FERRY_LINE_BYTES) : tile;
     bool needs_skew = ((uintptr_t)src.address | (uintptr_t)dst.address | tile) % 16 != 0;
     params.tile_bytes = (uint32_t)tile;
-    params.lead = tile % LINE_BYTES == 0 ? (uintptr_t)dst.address % LINE_BYTES : 0;
+    params.lead = tile % FERRY_LINE_BYTES == 0 ? (uintptr_t)dst.address % FERRY_LINE_BYTES : 0;
     params.skew_mask = needs_skew && tile + 15 <= room ? 15 : 0;
     size_t least_bytes = ferry_div_up(params.lead + desc->bytes, UINT32_MAX);
     params.group_bytes =
