@@ -19,6 +19,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static entry first_chunk[CHUNK_ENTRIES], *free_entries;
 static _Atomic(entry *) chunks[MOST_HANDLES / CHUNK_ENTRIES] = {first_chunk};
 static size_t entry_count;
+static ferry_loan *loans;
 
 static entry *take_entry(void)
 {
@@ -102,4 +103,27 @@ void ferry_handle_refuse(const char *call, const char *name, ferry_handle_kind k
     else if (kind == FERRY_HANDLE_DEVICE)
         fault = "was closed";
     ferry_set_error(FERRY_ERR_INVALID, "%s: %s %s.", call, name, fault);
+}
+
+void ferry_loan_begin(ferry_loan *loan, const void *lent)
+{
+    pthread_mutex_lock(&lock);
+    *loan = (ferry_loan){loans, lent};
+    loans = loan;
+    pthread_mutex_unlock(&lock);
+}
+
+ferry_loan *ferry_loan_end(const void *lent)
+{
+    if (ferry_process_forked())
+        return NULL;
+    pthread_mutex_lock(&lock);
+    ferry_loan **link = &loans;
+    while (*link && (*link)->lent != lent)
+        link = &(*link)->next;
+    ferry_loan *found = *link;
+    if (found)
+        *link = found->next;
+    pthread_mutex_unlock(&lock);
+    return found;
 }

@@ -30,6 +30,17 @@ void *ferry_handle_revoke(ferry_handle_kind kind, const void *handle);
 void ferry_handle_refuse(const char *call, const char *name, ferry_handle_kind kind,
                          const void *handle);
 
+/* A struct that the application reads must be its own handle. So it is listed while it lives. */
+typedef struct ferry_loan {
+    struct ferry_loan *next;
+    const void *lent;
+} ferry_loan;
+
+void ferry_loan_begin(ferry_loan *loan, const void *lent);
+
+/* NULL if that is not on loan. */
+ferry_loan *ferry_loan_end(const void *lent);
+
 /* Puts the object in place of a parameter's handle, or returns from the caller. */
 #define FERRY_RESOLVE(kind, handle)                                              \
     do {                                                                         \

@@ -5,6 +5,7 @@
 #include "offline.h"
 
 typedef struct owned_list {
+    ferry_loan loan;
     ferry_kernel_list view;
     ferry_binary binary; /* what `infos` point into */
     const ferry_kernel_info **pointers;
@@ -35,6 +36,7 @@ static ferry_status make_list(ferry_binary *binary, ferry_kernel_list **out)
     list->binary = *binary;
     *binary = (ferry_binary){0};
     *out = &list->view;
+    ferry_loan_begin(&list->loan, *out);
     return FERRY_OK;
 }
 
@@ -65,7 +67,7 @@ ferry_status ferry_backend_compile(const char *backend, const ferry_program_desc
 
 void ferry_kernel_list_destroy(ferry_kernel_list *list)
 {
-    owned_list *owned = (owned_list *)list;
+    owned_list *owned = (owned_list *)ferry_loan_end(list);
     if (owned)
         ferry_binary_release(&owned->binary);
     free(owned);

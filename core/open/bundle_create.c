@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/handle.h"
 #include "base/log.h"
 #include "offline.h"
 #include "program/bundle.h"
@@ -44,7 +45,7 @@ static ferry_status add_backend(const char *typed, const ferry_program_desc *des
     return FERRY_OK;
 }
 
-/* One block: the bundle, its two lists, the paths, and the bytes. */
+/* One block: its loan, the bundle, its two lists, the paths, and the bytes. */
 static ferry_status gather(const ferry_bundle_contents *contents, ferry_writer *paths,
                            ferry_bundle **out)
 {
@@ -54,8 +55,11 @@ static ferry_status gather(const ferry_bundle_contents *contents, ferry_writer *
         file_count += text[i] == '\0';
     size_t entries = contents->target_count + file_count + 2;
     void *bytes = text ? ferry_bundle_write(contents, &size) : NULL;
-    *out = bytes ? calloc(1, sizeof **out + entries * sizeof(char *) + paths->bytes + size) : NULL;
-    if (*out) {
+    size_t head = sizeof(ferry_loan) + sizeof **out + entries * sizeof(char *);
+    ferry_loan *loan = bytes ? calloc(1, head + paths->bytes + size) : NULL;
+    if (loan) {
+        *out = (ferry_bundle *)(loan + 1);
+        ferry_loan_begin(loan, *out);
         const char **targets = (const char **)(*out + 1),
                    **files = targets + contents->target_count + 1;
         char *path = memcpy((void *)(targets + entries), text, paths->bytes);
@@ -66,7 +70,7 @@ static ferry_status gather(const ferry_bundle_contents *contents, ferry_writer *
         **out = (ferry_bundle){sizeof **out, memcpy(path, bytes, size), size, targets, files};
     }
     free(bytes);
-    return *out ? FERRY_OK : ferry_fail_no_memory();
+    return loan ? FERRY_OK : ferry_fail_no_memory();
 }
 
 ferry_status ferry_bundle_create(const ferry_program_desc *desc, const char *const *backends,
@@ -100,5 +104,5 @@ ferry_status ferry_bundle_create(const ferry_program_desc *desc, const char *con
 
 void ferry_bundle_destroy(ferry_bundle *bundle)
 {
-    free(bundle);
+    free(ferry_loan_end(bundle));
 }

@@ -53,6 +53,21 @@ TEST(typical_device_sets_the_macros)
     ferry_kernel_list_destroy(list);
 }
 
+TEST(lists_and_bundles_can_be_destroyed_twice)
+{
+    ferry_kernel_list *list;
+    ferry_bundle *first, *second;
+    assert_ok(ferry_backend_compile("fake", &plain, &list));
+    assert_ok(ferry_bundle_create(&plain, NULL, 0, &first));
+    assert_ok(ferry_bundle_create(&plain, NULL, 0, &second));
+    for (int i = 0; i < 2; i++) {
+        ferry_bundle_destroy(first);
+        ferry_kernel_list_destroy(list);
+    }
+    assert_memory_equal(second->bytes, "FERRYPAK", 8);
+    ferry_bundle_destroy(second);
+}
+
 TEST(refusals)
 {
     ferry_kernel_list *list = NULL;
