@@ -26,7 +26,7 @@ static void write_header(const ferry_bundle *bundle, const char *path, FILE *out
           "static const unsigned char ",
           out);
     fputs(isalpha((unsigned char)*name) ? "" : "_", out);
-    for (; strcmp(name, ".h") != 0; name++)
+    for (const char *suffix = strrchr(name, '.'); name < suffix; name++)
         fputc(isalnum((unsigned char)*name) ? *name : '_', out);
     fputs("[] = {", out);
     for (size_t i = 0; i < bundle->size; i++)
@@ -81,9 +81,9 @@ static bool save(const char *file, writer *write, const ferry_bundle *bundle, co
 bool bundle_file_write(const ferry_bundle *bundle, const char *path, const char *depfile)
 {
     const char *suffix = strrchr(path, '.');
+    bool is_header = suffix && (strcmp(suffix, ".h") == 0 || strcmp(suffix, ".hpp") == 0);
     if (is_an_input(bundle, path) || (depfile && is_an_input(bundle, depfile)))
         return false;
     return (!depfile || save(depfile, write_rule, bundle, path)) &&
-           save(path, suffix && strcmp(suffix, ".h") == 0 ? write_header : write_bytes, bundle,
-                path);
+           save(path, is_header ? write_header : write_bytes, bundle, path);
 }

@@ -14,7 +14,7 @@ static const char help[] =
     "Check portable kernels with the compiler of each backend that has one here, and show their\n"
     "parameters and static local memory. It needs no GPU. #include \"...\" finds the files beside\n"
     "FILE.\n\n"
-    "  -o, --output BUNDLE        write one file that every backend loads; a C header if it is .h\n"
+    "  -o, --output BUNDLE        write one file that every backend loads; a header if .h or .hpp\n"
     "      --depfile FILE         with -o: write the files that it needs, as a rule of make\n"
     "      --fast-math            trade the last bits of floats, NaN and infinity for speed\n"
     "  -D, --define NAME[=VALUE]  define a macro\n"
