@@ -73,6 +73,12 @@ template <class T, auto destroy> class handle
     std::unique_ptr<T, deleter<destroy>> object_;
 };
 
+// A size that overflows becomes the largest, for the C call to refuse.
+template <class T> size_t bytes_of(size_t count)
+{
+    return count > SIZE_MAX / sizeof(T) ? SIZE_MAX : count * sizeof(T);
+}
+
 } // namespace detail
 
 class device : public detail::handle<ferry_device, ferry_device_close>
@@ -142,11 +148,8 @@ template <class T> class array : detail::handle<void, ferry_free>
     static_assert(std::is_trivially_copyable_v<T>, "a device copies elements as bytes");
 
   public:
-    // A size that overflows is passed on as the largest, for ferry_alloc to refuse.
     array(const device &on, size_t count, ferry_mem_kind kind = FERRY_MEM_DEVICE)
-        : handle(ferry_alloc, on.get(), kind,
-                 count > SIZE_MAX / sizeof(T) ? SIZE_MAX : count * sizeof(T)),
-          count_(count)
+        : handle(ferry_alloc, on.get(), kind, detail::bytes_of<T>(count)), count_(count)
     {
     }
 
@@ -257,6 +260,35 @@ template <class T> ferry_arg arg(const array<T> &elements)
     return FERRY_ARG(elements.data());
 }
 
+// The ferry_type of a number. A half is kept in a uint16_t, so name its type to the C calls.
+template <class T> constexpr ferry_type type_of()
+{
+    static_assert(std::is_arithmetic_v<T> && sizeof(T) <= 8, "no ferry_type is such a type");
+#define FERRY_TYPE_IF_SAME(enumerator, value, name, type, ...)                        \
+    if (sizeof(T) == sizeof(type) && std::is_signed_v<T> == std::is_signed_v<type> && \
+        std::is_integral_v<T> == std::is_integral_v<type>)                            \
+        return enumerator;
+    FERRY_TYPES(FERRY_TYPE_IF_SAME)
+#undef FERRY_TYPE_IF_SAME
+    return {};
+}
+
+// A formula's operands, with their own types.
+template <class T> ferry_operand each(const char *name, const array<T> &elements)
+{
+    return ferry_each(name, type_of<T>(), elements.data());
+}
+
+template <class T> ferry_operand table(const char *name, const array<T> &elements)
+{
+    return ferry_table(name, type_of<T>(), elements.data(), elements.size());
+}
+
+template <class T> ferry_operand scalar(const char *name, T number)
+{
+    return ferry_scalar(name, type_of<T>(), FERRY_ARG(number));
+}
+
 class queue : public detail::handle<ferry_queue, ferry_queue_destroy>
 {
   public:
@@ -298,7 +330,7 @@ class queue : public detail::handle<ferry_queue, ferry_queue_destroy>
 
     template <class T> void copy(T *dst, const T *src, size_t count) const
     {
-        check(ferry_copy(get(), dst, src, count * sizeof(T)));
+        check(ferry_copy(get(), dst, src, detail::bytes_of<T>(count)));
     }
 
     // Into the start of the array; too many elements are an error.

@@ -41,6 +41,23 @@ template <class Call> void expect_refusal(ferry_status status, const char *cause
     expect(false, cause);
 }
 
+void run_formula(const ferry::device &device, const ferry::queue &queue)
+{
+    static_assert(ferry::type_of<uint16_t>() == FERRY_U16 &&
+                  ferry::type_of<double>() == FERRY_F64 &&
+                  ferry::type_of<long long>() == FERRY_I64 && ferry::type_of<int8_t>() == FERRY_I8);
+    const ferry::array<int> index(device, 3);
+    const ferry::array<float> entries(device, 2), result(device, 3);
+    queue.write(index, {1, 0, 1});
+    queue.write(entries, {3, 5});
+    const std::array operands{ferry::each("k", index), ferry::table("t", entries),
+                              ferry::scalar("a", 0.5F)};
+    const ferry_formula formula{"a * t[k]", nullptr, operands.data(), operands.size(), {}};
+    const ferry_map_desc map{result.data(), result.size(), ferry::type_of<float>(), &formula, {}};
+    ferry::check(ferry_map(queue.get(), &map));
+    expect(queue.read(result) == std::vector<float>{2.5, 1.5, 2.5}, "a formula");
+}
+
 void run()
 {
     const ferry::device device;
@@ -71,6 +88,8 @@ void run()
     buffer.close();
     expect(tied == 3, "a buffer");
 
+    run_formula(device, queue);
+
     const int two = 2;
     const ferry::array<double> wide(device, 4);
     expect_refusal(FERRY_ERR_INVALID, "pointer to double",
@@ -79,6 +98,8 @@ void run()
                    [&] { queue.launch(program["add"], 4, x, ferry_arg_value(&two, sizeof two)); });
     expect_refusal(FERRY_ERR_INVALID, "past the end",
                    [&] { queue.write(x, std::vector<float>(5)); });
+    expect_refusal(FERRY_ERR_INVALID, "past the end",
+                   [&] { queue.copy(x.data(), &tied, SIZE_MAX / 4 + 2); });
     expect_refusal(FERRY_ERR_INVALID, "absent", [&] { program["absent"]; });
     expect_refusal(FERRY_ERR_INVALID, "nowhere.cl",
                    [&] { ferry::program::from_file(device, "nowhere.cl"); });
