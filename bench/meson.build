@@ -39,8 +39,8 @@ bench_dep = declare_dependency(
 
 subdir('banks')
 subdir('host')
-subdir('matmul')
 subdir('rivals')
+subdir('native')
 
 bench_main = files('main.c')
 ferry_bench = executable(

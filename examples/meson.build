@@ -1,4 +1,5 @@
 subdir('local_memory')
+subdir('decode')
 subdir('mpi')
 subdir('plugin')
 subdir('png')

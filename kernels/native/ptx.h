@@ -56,6 +56,28 @@ FERRY_DEFINE_APPROXIMATION(rsqrt, "rsqrt")
 FERRY_DEFINE_APPROXIMATION(reciprocal, "rcp")
 #define ferry_fast_divide(a, b) ((float)(a)*ferry_fast_reciprocal(b))
 
+#define FERRY_DEFINE_ATOMIC(name, type, instruction, place)        \
+    FERRY_INLINE type name(FERRY_GLOBAL type *pointer, type value) \
+    {                                                              \
+        asm volatile("atom.global." instruction " %0, [%1], %0;"   \
+                     : place(value)                                \
+                     : "l"(FERRY_PTX_GLOBAL(pointer))              \
+                     : "memory");                                  \
+        return value;                                              \
+    }
+FERRY_DEFINE_ATOMIC(ferry_ptx_add_f32, float, "add.f32", "+f")
+
+FERRY_INLINE float ferry_ptx_add_local_f32(FERRY_LOCAL_PTR(float) pointer, float value)
+{
+    asm volatile("atom.shared.add.f32 %0, [%1], %0;"
+                 : "+f"(value)
+                 : "r"(ferry_local_address(pointer))
+                 : "memory");
+    return value;
+}
+#define ferry_atomic_add_f32 ferry_ptx_add_f32
+#define ferry_atomic_add_local_f32 ferry_ptx_add_local_f32
+
 #if FERRY_PTX_ARCH >= 700
 
 #define FERRY_HAS_DOT4 1
@@ -96,31 +118,10 @@ FERRY_INLINE uint64_t ferry_ptx_ballot(bool condition)
 #define ferry_lane_any(condition) (ferry_ptx_ballot(condition) != 0)
 
 #define FERRY_HAS_WIDE_ATOMICS 1
-#define FERRY_DEFINE_ATOMIC(name, type, instruction, place)        \
-    FERRY_INLINE type name(FERRY_GLOBAL type *pointer, type value) \
-    {                                                              \
-        asm volatile("atom.global." instruction " %0, [%1], %0;"   \
-                     : place(value)                                \
-                     : "l"(FERRY_PTX_GLOBAL(pointer))              \
-                     : "memory");                                  \
-        return value;                                              \
-    }
-FERRY_DEFINE_ATOMIC(ferry_ptx_add_f32, float, "add.f32", "+f")
 FERRY_DEFINE_ATOMIC(ferry_atomic_add_f64, double, "add.f64", "+d")
 FERRY_DEFINE_ATOMIC(ferry_atomic_min_u64, uint64_t, "min.u64", "+l")
 FERRY_DEFINE_ATOMIC(ferry_atomic_max_u64, uint64_t, "max.u64", "+l")
 FERRY_DEFINE_ATOMIC(ferry_atomic_exchange_u64, uint64_t, "exch.b64", "+l")
-
-FERRY_INLINE float ferry_ptx_add_local_f32(FERRY_LOCAL_PTR(float) pointer, float value)
-{
-    asm volatile("atom.shared.add.f32 %0, [%1], %0;"
-                 : "+f"(value)
-                 : "r"(ferry_local_address(pointer))
-                 : "memory");
-    return value;
-}
-#define ferry_atomic_add_f32 ferry_ptx_add_f32
-#define ferry_atomic_add_local_f32 ferry_ptx_add_local_f32
 
 FERRY_INLINE uint64_t ferry_atomic_cas_u64(FERRY_GLOBAL uint64_t *pointer, uint64_t expected,
                                            uint64_t value)

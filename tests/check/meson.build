@@ -5,10 +5,11 @@ faults = executable(
   'faults',
   'addresses.c',
   'freed.c', 'guards.c',
+  'lanes.c',
   'staging.c',
   conformance_frame,
   custom_target(
-    input: files('kernels/faulty.c', 'kernels/pixels.c', 'kernels/plain.c', 'kernels/shared.h'),
+    input: files('kernels/faulty.c', 'kernels/lanes.c', 'kernels/pixels.c', 'kernels/plain.c', 'kernels/shared.h'),
     output: 'embedded_files.c',
     command: [find_program('../conformance/embed.py'), '@OUTPUT@', '@INPUT@'],
   ),

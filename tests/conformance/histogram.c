@@ -52,6 +52,11 @@ static number neighbour_of(ferry_type type, number target, int steps)
 {
     if (!is_float(type))
         return fminl(fmaxl(floorl(target) + steps, lowest_of(type)), highest_of(type));
+    if (is_half(type)) {
+        uint16_t bits;
+        store_number(type, &bits, 0, target);
+        return load_number(type, &(uint16_t){(uint16_t)(bits + steps)}, 0);
+    }
     float narrow = (float)target, towards = steps < 0 ? -INFINITY : INFINITY;
     double wide = (double)target;
     for (int i = 0; i < abs(steps); i++) {
@@ -161,7 +166,7 @@ TEST(is_exact_at_bin_edges)
 TEST(of_random_ranges)
 {
     for (size_t i = 0; i < by_level(2, 64, 400); i++) {
-        ferry_type type = (ferry_type)(FERRY_U8 + i % 8);
+        ferry_type type = (ferry_type)(FERRY_U8 + i % FERRY_BF16);
         double scale = ldexp(1, (int)random_below(8 * ferry_type_bytes(type)));
         binning range = {.bins = random_between(1, (size_t)2 << random_below(by_level(8, 16, 16)))};
         range.lower = random_real(-scale, scale);
@@ -205,4 +210,6 @@ TEST(of_denormals)
     check_histogram(FERRY_F32, (binning){10, 0, 1e-40}, 2000, POOL_VALUES);
     check_histogram(FERRY_F32, (binning){999, -3e-38, 1e-39}, 2000, POOL_VALUES);
     check_histogram(FERRY_F32, (binning){2, -1, 1}, 2000, POOL_VALUES);
+    check_histogram(FERRY_F16, (binning){7, -1e-6, 1e-5}, 2000, POOL_VALUES);
+    check_histogram(FERRY_BF16, (binning){7, -1e-39, 1e-38}, 2000, POOL_VALUES);
 }

@@ -40,7 +40,6 @@ TEST(floats_are_as_in_c)
 
 TEST(shuffles_keep_their_type)
 {
-    skip_unless(find_suite_kernel("language.c", "shuffles"), "FERRY_LANES");
     assert_cases_hold("shuffles", 3);
 }
 

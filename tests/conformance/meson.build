@@ -9,7 +9,10 @@ conformance_topics = algorithms + [
   'formulas',
   'huge',
   'images',
+  'kernel_atomics',
   'kernel_group',
+  'kernel_lanes',
+  'kernel_numbers',
   'kernel_record',
   'kernel_scalar',
   'kernel_stage',
@@ -29,14 +32,17 @@ conformance_topics = algorithms + [
 ]
 
 conformance_kernels = files(
+  'kernels/atomics.c',
   'kernels/group.c',
   'kernels/image.c',
+  'kernels/lanes.c',
   'kernels/language.c',
   'kernels/launch.c',
   'kernels/local.c',
   'kernels/native.cl',
   'kernels/native.cu',
   'kernels/native.ptx',
+  'kernels/numbers.c',
   'kernels/print.c',
   'kernels/record.c',
   'kernels/scalar.c',

@@ -118,10 +118,11 @@ static ferry_status explain_rule(const ferry_check_finding *finding)
                           " lanes make it. None may return before it, or skip it.",
                           details[0], details[1]);
     case FERRY_FOUND_MISSING_LANE:
-        return ferry_fail(FERRY_ERR_INVALID,
-                          "it reads lane %" PRIu64 " of a run that has %" PRIu64
-                          ". Make the group a multiple of FERRY_LANES.",
-                          details[0], details[1]);
+        return ferry_fail(
+            FERRY_ERR_INVALID,
+            "it reads lane %" PRIu64 " of a run that has %" PRIu64
+            ". Make the group a multiple of FERRY_LANES, and a mask or a distance less than it.",
+            details[0], details[1]);
     default: return explain_difference(finding);
     }
 }

@@ -1,9 +1,11 @@
 /* Arithmetic that GPUs have instructions for.
  *
- *   ferry_dot4_i8(a, b, sum), ferry_dot4_u8(a, b, sum)   `sum` plus the products of the four bytes
- * of two uint32_t, as an int32_t or a uint32_t that wraps ferry_convert_T(x)   any number as an i8,
- * u8, i16, u16, i32, u32, i64 or u64. An integer wraps; a float is truncated and saturated, and a
- * NaN gives 0
+ * `sum` plus the products of the four bytes of two uint32_t, as an int32_t or a uint32_t that
+ * wraps: ferry_dot4_i8(a, b, sum), ferry_dot4_u8(a, b, sum)
+ *
+ * Any number as a T, which is i8, u8, i16, u16, i32, u32, i64 or u64. An integer wraps; a float is
+ * truncated and saturated, and a NaN gives 0:
+ *   ferry_convert_T(x)
  *
  * These approximate on floats, and may take a denormal for 0. An ulp is 2^-23 of the result.
  *   ferry_fast_exp2(x)          3 ulps          ferry_fast_exp(x)   3 + 1.2 |x| ulps

@@ -30,8 +30,11 @@ FERRY_INLINE uint32_t ferry_check_shuffle(ferry_check_text file, uint32_t line, 
                                           uint32_t by)
 {
     uint32_t own = ferry_lane_id(), present = ferry_lanes_present();
-    uint32_t lane = way == 'x' ? own ^ by : way == 'p' ? 0 : by % FERRY_LANES;
-    lane = way != 'd' ? lane : own + by < FERRY_LANES ? own + by : own;
+    uint32_t lane = way == 'l' ? by % FERRY_LANES : way == 'x' ? own ^ by : own;
+    if (way == 'd' && own + by < FERRY_LANES)
+        lane = own + by;
+    if (way != 'l' && by >= FERRY_LANES)
+        lane = by;
     ferry_check_that(FERRY_LANES == 1 || lane < present, FERRY_FOUND_MISSING_LANE, FERRY_CALL_LANES,
                      lane, present, file, line);
     return by;

@@ -10,69 +10,115 @@
 #ifndef FERRY_DEVICE_GROUP_H
 #define FERRY_DEVICE_GROUP_H
 
-/* The group is scanned in runs. This leaves each run's total at its FERRY_RUN_PLACE in scratch, and
- * sets `before` to the scan of this item's run without the item. */
 #if FERRY_LANES > 1
 
-#define FERRY_RUN_ITEMS FERRY_LANES
-#define FERRY_RUN_PLACE(run) (run)
-#define FERRY_SCAN_RUNS(T, type)                                    \
-    value = ferry_lane_scan_##T(op, value);                         \
-    type below = ferry_lane_shuffle_up_##T(value, 1);               \
-    before = rank % FERRY_LANES ? below : before;                   \
-    ferry_barrier();                                                \
-    if (rank % FERRY_LANES == FERRY_LANES - 1 || rank == items - 1) \
-        scratch[rank / FERRY_LANES] = value;                        \
+/* Each run of lanes works by itself, and leaves its total in scratch. */
+#define FERRY_SHARE_RUNS(value, is_holder)                \
+    ferry_barrier();                                      \
+    if (is_holder)                                        \
+        scratch[ferry_item_rank() / FERRY_LANES] = value; \
     ferry_barrier();
+
+/* ferry_fold_runs_T combines the first `count` of those totals. A load of 16 bytes costs about as
+ * much as a shuffle, and does the work of two. */
+#define FERRY_DEFINE_FOLD_RUNS(T, type, to_bits, from_bits)                                     \
+    FERRY_INLINE type ferry_fold_runs_##T(uint32_t op, FERRY_LOCAL_PTR(type) scratch,           \
+                                          uint32_t count)                                       \
+    {                                                                                           \
+        uint32_t items = ferry_group_items(), lane = ferry_lane_id(), words[8];                 \
+        type total = ferry_identity_##T(op);                                                    \
+        if (FERRY_LANES < 4 || items % FERRY_LANES || items > 4 * FERRY_LANES * FERRY_LANES ||  \
+            ferry_skew_local(scratch, 16)) {                                                    \
+            FERRY_NO_UNROLL                                                                     \
+            for (uint32_t run = 0; run < count; run++)                                          \
+                total = ferry_combine_##T(op, total, scratch[run]);                             \
+            return total;                                                                       \
+        }                                                                                       \
+        if (FERRY_REDUCES_AT_ONCE(type, op))                                                    \
+            return ferry_full_run_reduce_##T(                                                   \
+                op, lane < count ? ferry_combine_##T(op, total, scratch[lane]) : total);        \
+        uint32_t sharers = 1U << (32 - ferry_clz((items - 1) / (4 * FERRY_LANES)));             \
+        uint32_t first = 4 * (lane & (sharers - 1));                                            \
+        ferry_split_u32x4(words, ferry_load_local(ferry_u32x4, scratch + first));               \
+        if (sizeof(type) == 8)                                                                  \
+            ferry_split_u32x4(words + 4, ferry_load_local(ferry_u32x4, scratch + first + 2));   \
+        FERRY_UNROLL                                                                            \
+        for (uint32_t i = 0; i < 4; i++) {                                                      \
+            uint64_t bits =                                                                     \
+                sizeof(type) == 8 ? (uint64_t)words[2 * i + 1] << 32 | words[2 * i] : words[i]; \
+            total = first + i < count ? ferry_combine_##T(op, total, from_bits(bits)) : total;  \
+        }                                                                                       \
+        FERRY_NO_UNROLL                                                                         \
+        for (uint32_t mask = 1; mask < sharers; mask *= 2)                                      \
+            total = ferry_combine_##T(op, total, ferry_lane_shuffle_xor_##T(total, mask));      \
+        return total;                                                                           \
+    }
+FERRY_EACH_TYPE(FERRY_DEFINE_FOLD_RUNS)
+
+#define FERRY_RUN_COUNT ((ferry_group_items() + FERRY_LANES - 1) / FERRY_LANES)
+
+#define FERRY_DEFINE_GROUP_OPS(T, type, to_bits, from_bits)                                        \
+    FERRY_INLINE type ferry_group_reduce_##T(uint32_t op, type value,                              \
+                                             FERRY_LOCAL_PTR(type) scratch)                        \
+    {                                                                                              \
+        value = ferry_lane_reduce_##T(op, value);                                                  \
+        FERRY_SHARE_RUNS(value, ferry_lane_id() == 0)                                              \
+        value = ferry_fold_runs_##T(op, scratch, FERRY_RUN_COUNT);                                 \
+        ferry_barrier();                                                                           \
+        return value;                                                                              \
+    }                                                                                              \
+    FERRY_INLINE type ferry_group_scan_##T(uint32_t op, type value, FERRY_LOCAL_PTR(type) scratch) \
+    {                                                                                              \
+        value = ferry_lane_scan_##T(op, value);                                                    \
+        FERRY_SHARE_RUNS(value, ferry_lane_id() == ferry_lanes_present() - 1)                      \
+        type runs = ferry_fold_runs_##T(op, scratch, ferry_item_rank() / FERRY_LANES);             \
+        ferry_barrier();                                                                           \
+        return ferry_combine_##T(op, runs, value);                                                 \
+    }                                                                                              \
+    FERRY_INLINE type ferry_group_scan_before_##T(uint32_t op, type value,                         \
+                                                  FERRY_LOCAL_PTR(type) scratch, type *total)      \
+    {                                                                                              \
+        type with = ferry_lane_scan_##T(op, value);                                                \
+        bool can_undo = op == FERRY_OP_SUM && FERRY_IS_INTEGER(type);                              \
+        type below = can_undo ? from_bits(to_bits(with) - to_bits(value))                          \
+                              : ferry_lane_shuffle_up_##T(with, 1);                                \
+        FERRY_SHARE_RUNS(with, ferry_lane_id() == ferry_lanes_present() - 1)                       \
+        type runs = ferry_fold_runs_##T(op, scratch, ferry_item_rank() / FERRY_LANES);             \
+        type all = ferry_fold_runs_##T(op, scratch, FERRY_RUN_COUNT);                              \
+        ferry_barrier();                                                                           \
+        *total = all;                                                                              \
+        return can_undo || ferry_lane_id() > 0 ? ferry_combine_##T(op, runs, below) : runs;        \
+    }
 
 #else
 
+/* The first item of each run scans it in scratch. */
 #define FERRY_RUN_ITEMS 16
-#define FERRY_RUN_PLACE(run) (ferry_min(((run) + 1) * FERRY_RUN_ITEMS, items) - 1)
-#define FERRY_SCAN_RUNS(T, type)                                                       \
-    ferry_barrier();                                                                   \
-    scratch[rank] = value;                                                             \
-    ferry_barrier();                                                                   \
-    if (rank % FERRY_RUN_ITEMS == 0)                                                   \
-        for (uint32_t i = rank + 1; i < ferry_min(rank + FERRY_RUN_ITEMS, items); i++) \
-            scratch[i] = value = ferry_combine_##T(op, value, scratch[i]);             \
-    ferry_barrier();                                                                   \
-    if (rank % FERRY_RUN_ITEMS)                                                        \
-        before = scratch[rank - 1];
-
-#endif
-
-/* Whether all runs are full, and one run's lanes can hold all their totals. */
-FERRY_INLINE bool ferry_runs_fit_lanes(void)
-{
-    return FERRY_LANES > 1 && ferry_group_items() % FERRY_LANES == 0 &&
-           ferry_group_items() <= FERRY_LANES * FERRY_LANES;
-}
 
 #define FERRY_DEFINE_GROUP_OPS(T, type, to_bits, from_bits)                                        \
     FERRY_INLINE type ferry_group_scan_before_##T(uint32_t op, type value,                         \
                                                   FERRY_LOCAL_PTR(type) scratch, type *total)      \
     {                                                                                              \
         uint32_t rank = ferry_item_rank(), items = ferry_group_items();                            \
-        uint32_t runs = (items + FERRY_RUN_ITEMS - 1) / FERRY_RUN_ITEMS,                           \
-                 own = rank / FERRY_RUN_ITEMS;                                                     \
-        type before = ferry_identity_##T(op), runs_before = before, all = before;                  \
-        FERRY_SCAN_RUNS(T, type)                                                                   \
-        if (ferry_runs_fit_lanes() &&                                                              \
-            (runs > 4 || (FERRY_HAS_WORD_REDUCE && sizeof(type) == 4))) {                          \
-            type run = ferry_lane_id() < runs ? scratch[ferry_lane_id()] : all;                    \
-            runs_before = ferry_full_run_reduce_##T(op, ferry_lane_id() < own ? run : all);        \
-            all = ferry_full_run_reduce_##T(op, run);                                              \
-        } else {                                                                                   \
-            FERRY_NO_UNROLL                                                                        \
-            for (uint32_t run = 0; run < runs; run++) {                                            \
-                runs_before = run == own ? all : runs_before;                                      \
-                all = ferry_combine_##T(op, all, scratch[FERRY_RUN_PLACE(run)]);                   \
-            }                                                                                      \
+        type before = ferry_identity_##T(op), runs = before, all = before;                         \
+        ferry_barrier();                                                                           \
+        scratch[rank] = value;                                                                     \
+        ferry_barrier();                                                                           \
+        if (rank % FERRY_RUN_ITEMS == 0)                                                           \
+            for (uint32_t i = rank + 1; i < ferry_min(rank + FERRY_RUN_ITEMS, items); i++)         \
+                scratch[i] = value = ferry_combine_##T(op, value, scratch[i]);                     \
+        ferry_barrier();                                                                           \
+        if (rank % FERRY_RUN_ITEMS)                                                                \
+            before = scratch[rank - 1];                                                            \
+        FERRY_NO_UNROLL                                                                            \
+        for (uint32_t first = 0; first < items; first += FERRY_RUN_ITEMS) {                        \
+            runs = first <= rank ? all : runs;                                                     \
+            all = ferry_combine_##T(op, all,                                                       \
+                                    scratch[ferry_min(first + FERRY_RUN_ITEMS, items) - 1]);       \
         }                                                                                          \
         ferry_barrier();                                                                           \
         *total = all;                                                                              \
-        return ferry_combine_##T(op, runs_before, before);                                         \
+        return ferry_combine_##T(op, runs, before);                                                \
     }                                                                                              \
     FERRY_INLINE type ferry_group_scan_##T(uint32_t op, type value, FERRY_LOCAL_PTR(type) scratch) \
     {                                                                                              \
@@ -83,21 +129,13 @@ FERRY_INLINE bool ferry_runs_fit_lanes(void)
     FERRY_INLINE type ferry_group_reduce_##T(uint32_t op, type value,                              \
                                              FERRY_LOCAL_PTR(type) scratch)                        \
     {                                                                                              \
-        type total = ferry_identity_##T(op);                                                       \
-        if (!ferry_runs_fit_lanes()) {                                                             \
-            ferry_group_scan_before_##T(op, value, scratch, &total);                               \
-            return total;                                                                          \
-        }                                                                                          \
-        value = ferry_full_run_reduce_##T(op, value);                                              \
-        ferry_barrier();                                                                           \
-        if (ferry_lane_id() == 0)                                                                  \
-            scratch[ferry_item_rank() / FERRY_LANES] = value;                                      \
-        ferry_barrier();                                                                           \
-        if (ferry_lane_id() < ferry_group_items() / FERRY_LANES)                                   \
-            total = ferry_combine_##T(op, total, scratch[ferry_lane_id()]);                        \
-        ferry_barrier();                                                                           \
-        return ferry_full_run_reduce_##T(op, total);                                               \
+        type total;                                                                                \
+        ferry_group_scan_before_##T(op, value, scratch, &total);                                   \
+        return total;                                                                              \
     }
+
+#endif
+
 FERRY_EACH_TYPE(FERRY_DEFINE_GROUP_OPS)
 
 #endif

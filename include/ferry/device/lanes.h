@@ -4,6 +4,7 @@
  * T, and an integer of up to 32 bits comes back as a uint32_t.
  *
  *   ferry_lane_id()                              the item's rank, modulo FERRY_LANES
+ *   ferry_lanes_present()                        the items of this run: FERRY_LANES, or fewer
  *   ferry_lane_shuffle_T(value, lane)            that lane's value, modulo FERRY_LANES
  *   ferry_lane_shuffle_xor_T(value, mask)        the value of lane id ^ mask
  *   ferry_lane_shuffle_up_T(value, distance)     of lane id - distance; below lane 0, its own
@@ -16,7 +17,7 @@
  * A mask or a distance is below FERRY_LANES. All of a run's items make each call together: none may
  * skip it or return before it. A group whose size is no multiple of FERRY_LANES ends in a partly
  * filled run. Votes, reductions and scans there count the items that exist, and a shuffle from one
- * that does not gives an undefined value. The checked mode reports both mistakes. */
+ * that does not gives an undefined value. The checked mode reports these mistakes. */
 #ifndef FERRY_DEVICE_LANES_H
 #define FERRY_DEVICE_LANES_H
 
@@ -36,7 +37,6 @@ FERRY_INLINE uint32_t ferry_lane_id(void)
     return ferry_item_rank() % FERRY_LANES;
 }
 
-/* How many lanes of this item's run exist. */
 FERRY_INLINE uint32_t ferry_lanes_present(void)
 {
     return ferry_min(ferry_group_items() - ferry_item_rank() / FERRY_LANES * FERRY_LANES,
@@ -57,6 +57,17 @@ FERRY_INLINE uint32_t ferry_lanes_present(void)
 #define FERRY_HAS_WORD_REDUCE 0
 #define ferry_word_reduce(op, word, is_signed) (word)
 #endif
+#define FERRY_IS_INTEGER(type) ((type)1 / 2 == 0)
+#define FERRY_REDUCES_AT_ONCE(type, op) \
+    (FERRY_HAS_WORD_REDUCE && sizeof(type) == 4 && (FERRY_IS_INTEGER(type) || (op) != FERRY_OP_SUM))
+
+/* Floats as integers in the same order. A NaN becomes the one that loses, which is a NaN again. */
+FERRY_INLINE float ferry_run_extreme(uint32_t op, float value)
+{
+    uint32_t bits = ferry_f32_bits(value), key = bits ^ (uint32_t)((int32_t)bits >> 31) >> 1;
+    key = ferry_word_reduce(op, isnan(value) ? 0x7fffffffU + (op == FERRY_OP_MAX) : key, true);
+    return ferry_bits_f32(key ^ (uint32_t)((int32_t)key >> 31) >> 1);
+}
 
 #define FERRY_DEFINE_SHUFFLE(name, move, type, to_bits, from_bits)        \
     FERRY_INLINE type name(type value, uint32_t by)                       \
@@ -67,34 +78,36 @@ FERRY_INLINE uint32_t ferry_lanes_present(void)
         return from_bits(moved);                                          \
     }
 
-#define FERRY_DEFINE_LANE_OPS(T, type, to_bits, from_bits)                                        \
-    FERRY_DEFINE_SHUFFLE(ferry_lane_shuffle_##T, ferry_word_from, type, to_bits, from_bits)       \
-    FERRY_DEFINE_SHUFFLE(ferry_lane_shuffle_xor_##T, ferry_word_xor, type, to_bits, from_bits)    \
-    FERRY_DEFINE_SHUFFLE(ferry_lane_shuffle_up_##T, ferry_word_up, type, to_bits, from_bits)      \
-    FERRY_DEFINE_SHUFFLE(ferry_lane_shuffle_down_##T, ferry_word_down, type, to_bits, from_bits)  \
-    FERRY_INLINE type ferry_lane_scan_##T(uint32_t op, type value)                                \
-    {                                                                                             \
-        FERRY_UNROLL                                                                              \
-        for (uint32_t distance = 1; distance < FERRY_LANES; distance *= 2) {                      \
-            type other = ferry_lane_shuffle_up_##T(value, distance);                              \
-            value = ferry_lane_id() >= distance ? ferry_combine_##T(op, other, value) : value;    \
-        }                                                                                         \
-        return value;                                                                             \
-    }                                                                                             \
-    FERRY_INLINE type ferry_full_run_reduce_##T(uint32_t op, type value)                          \
-    {                                                                                             \
-        if (FERRY_HAS_WORD_REDUCE && sizeof(type) == 4 && (type)1 / 2 == 0)                       \
-            return (type)ferry_word_reduce(op, (uint32_t)value, (type)-1 < (type)1);              \
-        FERRY_UNROLL                                                                              \
-        for (uint32_t mask = 1; mask < FERRY_LANES; mask *= 2)                                    \
-            value = ferry_combine_##T(op, value, ferry_lane_shuffle_xor_##T(value, mask));        \
-        return value;                                                                             \
-    }                                                                                             \
-    FERRY_INLINE type ferry_lane_reduce_##T(uint32_t op, type value)                              \
-    {                                                                                             \
-        if (ferry_group_items() % FERRY_LANES == 0)                                               \
-            return ferry_full_run_reduce_##T(op, value);                                          \
-        return ferry_lane_shuffle_##T(ferry_lane_scan_##T(op, value), ferry_lanes_present() - 1); \
+#define FERRY_DEFINE_LANE_OPS(T, type, to_bits, from_bits)                                         \
+    FERRY_DEFINE_SHUFFLE(ferry_lane_shuffle_##T, ferry_word_from, type, to_bits, from_bits)        \
+    FERRY_DEFINE_SHUFFLE(ferry_lane_shuffle_xor_##T, ferry_word_xor, type, to_bits, from_bits)     \
+    FERRY_DEFINE_SHUFFLE(ferry_lane_shuffle_up_##T, ferry_word_up, type, to_bits, from_bits)       \
+    FERRY_DEFINE_SHUFFLE(ferry_lane_shuffle_down_##T, ferry_word_down, type, to_bits, from_bits)   \
+    FERRY_INLINE type ferry_lane_scan_##T(uint32_t op, type value)                                 \
+    {                                                                                              \
+        FERRY_UNROLL                                                                               \
+        for (uint32_t distance = 1; distance < FERRY_LANES; distance *= 2) {                       \
+            type other = ferry_lane_shuffle_up_##T(value, distance);                               \
+            value = ferry_lane_id() >= distance ? ferry_combine_##T(op, other, value) : value;     \
+        }                                                                                          \
+        return value;                                                                              \
+    }                                                                                              \
+    FERRY_INLINE type ferry_full_run_reduce_##T(uint32_t op, type value)                           \
+    {                                                                                              \
+        if (FERRY_REDUCES_AT_ONCE(type, op))                                                       \
+            return FERRY_IS_INTEGER(type)                                                          \
+                       ? (type)ferry_word_reduce(op, (uint32_t)to_bits(value), (type)-1 < (type)1) \
+                       : (type)ferry_run_extreme(op, (float)value);                                \
+        FERRY_UNROLL                                                                               \
+        for (uint32_t mask = 1; mask < FERRY_LANES; mask *= 2)                                     \
+            value = ferry_combine_##T(op, value, ferry_lane_shuffle_xor_##T(value, mask));         \
+        return value;                                                                              \
+    }                                                                                              \
+    FERRY_INLINE type ferry_lane_reduce_##T(uint32_t op, type value)                               \
+    {                                                                                              \
+        if (ferry_group_items() % FERRY_LANES == 0)                                                \
+            return ferry_full_run_reduce_##T(op, value);                                           \
+        return ferry_lane_shuffle_##T(ferry_lane_scan_##T(op, value), ferry_lanes_present() - 1);  \
     }
 FERRY_EACH_TYPE(FERRY_DEFINE_LANE_OPS)
 

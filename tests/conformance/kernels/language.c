@@ -119,14 +119,12 @@ CASES(floats)
     EXPECT(bits, 0x010101);
 }
 
-#ifdef FERRY_LANES
 CASES(shuffles)
 {
     EXPECT(ferry_lane_shuffle(1.5F * (float)minus_3, 0) * 2, -9);
     EXPECT(ferry_lane_shuffle_up(0x123456789 * minus_3, 1), -3 * 0x123456789);
     EXPECT(ferry_lane_shuffle((int16_t)minus_3, 0), 0xfffffffd);
 }
-#endif
 
 enum { LIMIT = 6 * sizeof(int32_t) };
 

@@ -54,6 +54,46 @@ enum {
     ATOMIC_WORDS
 };
 
+enum {
+    WIDE_ADD,
+    WIDE_MIN,
+    WIDE_MAX,
+    WIDE_EXCHANGE,
+    WIDE_TICKET,
+    WIDE_CAS,
+    WIDE_STORE,
+    WIDE_F64,
+    WIDE_WORDS
+};
+
+/* What each item gets from its run of lanes. */
+enum { LANE_SHUFFLE, LANE_UP, LANE_XOR, LANE_DOWN, LANE_REDUCE, LANE_SCAN, LANE_RESULTS };
+
+typedef struct lane_facts {
+    uint64_t ballot;
+    uint32_t lanes, id, present, any, all, untyped;
+} lane_facts;
+
+typedef struct halves {
+    ferry_f16 f16;
+    ferry_bf16 bf16;
+    uint32_t f16_pair, bf16_pair;
+} halves;
+
+#define EACH_INTEGER(X) X(i8) X(u8) X(i16) X(u16) X(i32) X(u32) X(i64) X(u64)
+
+enum {
+    FAST_EXP2,
+    FAST_EXP,
+    FAST_LOG2,
+    FAST_LOG,
+    FAST_SIN,
+    FAST_COS,
+    FAST_RSQRT,
+    FAST_DIVIDE,
+    FAST_CALLS
+};
+
 enum { WORD_RESULTS = 14, VECTOR_CASES = 17 * 17, CELL_LIMIT = 40 };
 
 /* x and y are in (0, 1); w is any multiple of a quarter. */
