@@ -27,8 +27,9 @@ FERRY_INLINE void load_row(sum_t *values, window w, uint32_t row)
         values[x] = element_as_sum(words, HALO - RADIUS + x);
 }
 
-/* Unrolled over its rows, a wide stencil would outgrow the instruction cache. */
-#if RADIUS > STENCIL_SMALL_RADIUS
+/* Unrolled over its rows, a wide stencil would outgrow the instruction cache; and AMD's compiler
+ * would keep 49 doubles of weights in registers, and spill. */
+#if RADIUS > STENCIL_SMALL_RADIUS || (defined(FERRY_ARGS_ARE_REGISTERS) && ELEM == 8 && RADIUS == 3)
 #define UNROLL_IF_SMALL FERRY_NO_UNROLL
 #else
 #define UNROLL_IF_SMALL FERRY_UNROLL

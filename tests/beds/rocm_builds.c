@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/handle.h"
 #include "ops/variant.h"
 #include "rocm_offline.h"
 
@@ -27,7 +28,8 @@ static bool builds_variant(ferry_device *device, const char *variant)
         for (ferry_type type = 1; ferry_type_bytes(type); type++)
             setting->type = strcmp(setting->text, ferry_type_name(type)) ? setting->type : type;
     }
-    if (ferry_variant_get(device, name, settings, &(ferry_kernel *){NULL}) != FERRY_OK) {
+    if (ferry_variant_get(ferry_handle_object(FERRY_HANDLE_DEVICE, device), name, settings,
+                          &(ferry_kernel *){NULL}) != FERRY_OK) {
         warnx("%s: %s", variant, ferry_last_error());
         return false;
     }
@@ -57,7 +59,7 @@ static bool names_its_limits(ferry_device *device)
                 "a[*x] = 1; ferry_barrier(); *x = a[3]; }"};
     bool is_right =
         ferry_program_create(device, &hungry, &(ferry_program *){NULL}) == FERRY_ERR_LIMIT &&
-        device->info->max_items[0] == UINT32_MAX;
+        ferry_device_get_info(device)->max_items[0] == UINT32_MAX;
     if (!is_right)
         warnx("a limit is wrong: %s", ferry_last_error());
     return is_right;
@@ -80,8 +82,8 @@ int main(int argc, char **argv)
     }
     for (int i = 3; i < argc; i++)
         failed += !builds_file(device, argv[i]);
-    printf("%s: %zu variants and %d files; %zu failed\n", device->info->name, variants, argc - 3,
-           failed);
+    printf("%s: %zu variants and %d files; %zu failed\n", ferry_device_get_info(device)->name,
+           variants, argc - 3, failed);
     ferry_device_close(device);
     return variants > 0 && failed == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

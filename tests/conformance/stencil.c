@@ -56,7 +56,8 @@ static number weighted_sum(const ferry_stencil_desc *desc, const double *corner,
                 narrow = fmaf(taps->f32[j * width + i], (float)corner[i], narrow);
     if (is_float(desc->type))
         return desc->type == FERRY_F64 ? (number)wide : (number)narrow;
-    return (number)fminf(fmaxf(rintf(narrow), 0), desc->type == FERRY_U8 ? UINT8_MAX : UINT16_MAX);
+    number whole = isnan(narrow) ? 0 : (number)rintf(narrow);
+    return fminl(fmaxl(whole, lowest_of(desc->type)), highest_of(desc->type));
 }
 
 static void stencil_on_host(const ferry_stencil_desc *desc, uint8_t *dst, const uint8_t *src)
@@ -157,6 +158,17 @@ TEST(of_f32)
 TEST(of_f64)
 {
     check_type(FERRY_F64, 1 << 2 | 1 << 5);
+}
+
+/* They take the paths of u8 and u16, with conversions of their own. */
+TEST(of_signed_integers_and_halves)
+{
+    for (ferry_type type = FERRY_I8; type <= FERRY_BF16; type++)
+        if (level == LEVEL_SMALL)
+            check_stencil((ferry_stencil_desc){.rows = 19, .cols = 70, .type = type, .radius = 1},
+                          false);
+        else
+            check_type(type, 1 << 1);
 }
 
 /* Lower than the halo, higher than a strip, and on each side of the width of a narrow image. */
