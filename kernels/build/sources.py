@@ -24,6 +24,8 @@ def read(path: Path) -> str:
 
 def header_closure(name: str, text: str) -> dict[str, str]:
     """A header and the <ferry/...> ones that it includes, but for <ferry/native.h>."""
+    if "__VA_ARGS__" in text:
+        raise ValueError(f"{name} has a variadic macro, which NVIDIA's OpenCL refuses")
     headers = {name: text}
     for included in re.findall(r"^#include <(ferry/(?:device|native)/\w+\.h)>", text, re.MULTILINE):
         is_native = included.startswith("ferry/native/")

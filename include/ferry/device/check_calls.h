@@ -43,17 +43,18 @@ FERRY_INLINE uint32_t ferry_check_shuffle(ferry_check_text file, uint32_t line, 
 #ifdef ferry_image_has_bytes
 
 /* An image is a parameter's name, so it can be repeated. */
-#define FERRY_CHECKED_PIXEL(call, which, image, ...)                         \
-    (ferry_check_that(!ferry_image_has_bytes(image), FERRY_FOUND_PIXEL_TYPE, \
-                      FERRY_CALL_IMAGE_##which, 0, 0, __FILE__, __LINE__),   \
-     call(image, __VA_ARGS__))
+#define FERRY_CHECK_PIXEL(which, image)                                     \
+    ferry_check_that(!ferry_image_has_bytes(image), FERRY_FOUND_PIXEL_TYPE, \
+                     FERRY_CALL_IMAGE_##which, 0, 0, __FILE__, __LINE__)
 
-#define ferry_image_read_f32(...) FERRY_CHECKED_PIXEL(ferry_image_read_f32, READ, __VA_ARGS__)
-#define ferry_image_write_f32(...) FERRY_CHECKED_PIXEL(ferry_image_write_f32, WRITE, __VA_ARGS__)
-#define ferry_image_array_read_f32(...) \
-    FERRY_CHECKED_PIXEL(ferry_image_array_read_f32, READ, __VA_ARGS__)
-#define ferry_image_array_write_f32(...) \
-    FERRY_CHECKED_PIXEL(ferry_image_array_write_f32, WRITE, __VA_ARGS__)
+#define ferry_image_read_f32(image, x, y) \
+    (FERRY_CHECK_PIXEL(READ, image), ferry_image_read_f32(image, x, y))
+#define ferry_image_write_f32(image, x, y, pixel) \
+    (FERRY_CHECK_PIXEL(WRITE, image), ferry_image_write_f32(image, x, y, pixel))
+#define ferry_image_array_read_f32(image, x, y, layer) \
+    (FERRY_CHECK_PIXEL(READ, image), ferry_image_array_read_f32(image, x, y, layer))
+#define ferry_image_array_write_f32(image, x, y, layer, pixel) \
+    (FERRY_CHECK_PIXEL(WRITE, image), ferry_image_array_write_f32(image, x, y, layer, pixel))
 
 #endif
 #endif

@@ -57,9 +57,9 @@ FERRY_DEFINE_COMBINE(f32, float, float, -FERRY_INFINITY, FERRY_INFINITY, ferry_l
 
 #ifdef FERRY_HAS_F64
 FERRY_DEFINE_COMBINE(f64, double, double, -FERRY_INFINITY, FERRY_INFINITY, fmin, fmax)
-#define FERRY_WITH_F64(...) __VA_ARGS__
+#define FERRY_WITH_F64(code) code
 #else
-#define FERRY_WITH_F64(...)
+#define FERRY_WITH_F64(code)
 #endif
 
 #endif
