@@ -24,7 +24,8 @@ typedef struct bench_rival {
     void (*close)(void); /* may be NULL */
 } bench_rival;
 
-extern const bench_rival bench_loop, bench_cub, bench_cublas, bench_npp, bench_clblast;
+extern const bench_rival bench_loop, bench_cub, bench_cublas, bench_cusparse, bench_npp,
+    bench_clblast;
 
 /* Whether a call is a transpose that a BLAS can do, on elements of 4, 8 or 16 bytes. */
 static inline bool bench_is_blas_transpose(const bench_call *call)

@@ -8,7 +8,7 @@
 #include <regex.h>
 
 #define BENCH_MAX_DEVICES 4
-#define BENCH_MAX_RIVALS 5
+#define BENCH_MAX_RIVALS 6
 
 typedef enum bench_mode { BENCH_TABLE, BENCH_SWEEP, BENCH_SIZES, BENCH_GIVEN } bench_mode;
 

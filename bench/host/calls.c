@@ -7,6 +7,8 @@
 
 #include "host.h"
 
+#define LAUNCH_TARGET 1.08
+
 enum {
     MOST_THREADS = 4,
     ALLOC_BYTES = 4 << 20,
@@ -130,11 +132,11 @@ static void compare_alike(void (*ours)(size_t), const char *name, void (*theirs)
 
 static void measure_launches(void)
 {
-    compare("launch", launches, raw->launch_name, raw_launches, 1.10);
-    compare_alike(launches, raw->launch_name, raw_launches, 1.10);
+    compare("launch", launches, raw->launch_name, raw_launches, LAUNCH_TARGET);
+    compare_alike(launches, raw->launch_name, raw_launches, LAUNCH_TARGET);
     if (raw->make_current)
         compare("  on a thread with no current context", launches_without_context, raw->launch_name,
-                raw_launches, 1.10);
+                raw_launches, LAUNCH_TARGET);
     char what[64];
     snprintf(what, sizeof what, "  from %zu threads, each with a queue", threads);
     compare(what, threaded_launches, raw->launch_name, raw_threaded_launches, 0);
@@ -293,6 +295,7 @@ void measure_calls(void)
     for (size_t i = 0; i < threads; i++)
         open_lane(&lanes[i]);
     measure_launches();
+    measure_formula();
     measure_sequence();
     measure_allocations();
     measure_transfers();

@@ -28,7 +28,10 @@ double time_work(work timed);
 /* Prints a row. `target` is for the ratio, and 0 is none. */
 void report(const char *what, double ns, const char *baseline, double baseline_ns, double target);
 
-/* Times the two in turn, and reports them. */
+/* Times the two in turn, and gives each one's nanoseconds. */
+void time_pair(work ferrys, work theirs, double ns[2]);
+
+/* The same, and reports them. */
 void compare(const char *what, work ferrys, const char *baseline, work theirs, double target);
 
 /* ---- heap.c ---- */
@@ -46,6 +49,10 @@ heap_count count_allocations(work counted, size_t count);
 ferry_kernel *build_kernel(unsigned long variant, ferry_program **program);
 double time_build(unsigned long variant);
 void measure_builds(void);
+
+/* ---- formula.c ---- */
+
+void measure_formula(void);
 
 /* ---- calls.c ---- */
 

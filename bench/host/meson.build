@@ -13,7 +13,7 @@ endforeach
 if raw_apis.length() > 0 and get_option('b_sanitize') == 'none'
   executable(
     'ferry-bench-host',
-    ['builds.c', 'calls.c', 'heap.c', 'main.c', 'timing.c'] + raw_sources,
+    ['builds.c', 'calls.c', 'formula.c', 'heap.c', 'main.c', 'timing.c'] + raw_sources,
     c_args: '-DRAW_APIS=' + ','.join(raw_apis),
     dependencies: [bench_dep, threads_dep, dl_dep] + raw_deps,
     export_dynamic: true,

@@ -83,6 +83,11 @@ double time_work(work timed)
     return ns;
 }
 
+void time_pair(work ferrys, work theirs, double ns[2])
+{
+    time_in_turn((work[]){ferrys, theirs}, 2, ns);
+}
+
 void report(const char *what, double ns, const char *baseline, double baseline_ns, double target)
 {
     double ratio = ns / baseline_ns;
@@ -98,6 +103,6 @@ void report(const char *what, double ns, const char *baseline, double baseline_n
 void compare(const char *what, work ferrys, const char *baseline, work theirs, double target)
 {
     double ns[2];
-    time_in_turn((work[]){ferrys, theirs}, 2, ns);
+    time_pair(ferrys, theirs, ns);
     report(what, ns[0], baseline, ns[1], target);
 }

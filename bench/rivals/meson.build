@@ -12,6 +12,10 @@ if 'cublas' in rivals
   rival_sources += files('cublas.c')
   toolkit_libraries += 'cublas'
 endif
+if 'cusparse' in rivals
+  rival_sources += files('cusparse.c')
+  toolkit_libraries += 'cusparse'
+endif
 if 'npp' in rivals
   rival_sources += files('npp.c')
   toolkit_libraries += ['nppidei', 'nppif', 'nppc']

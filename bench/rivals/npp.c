@@ -23,7 +23,8 @@ static bool takes(const bench_call *call)
     const bench_case *c = call->c;
     const bench_job *job = &call->job;
     bool is_filter = c->algorithm == &bench_stencil && c->border == FERRY_BORDER_CLAMP &&
-                     c->type != FERRY_F64 && c->radius > 0 && c->rows >= bench_case_side(c) &&
+                     (c->type == FERRY_U8 || c->type == FERRY_U16 || c->type == FERRY_F32) &&
+                     c->radius > 0 && c->rows >= bench_case_side(c) &&
                      c->cols >= bench_case_side(c);
     size_t align = pixel_align(job->src_elem);
     return (is_filter || (c->algorithm == &bench_transpose && c->batch <= 1)) && align != 0 &&
