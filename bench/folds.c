@@ -1,8 +1,6 @@
 /* What reductions and scans share. */
 #include "algorithm.h"
 
-#include <math.h>
-
 static size_t pick_wider(uint64_t *dice, size_t type)
 {
     for (size_t tries = 0; tries < 1000; tries++) {
@@ -49,65 +47,4 @@ ferry_status bench_check_fold(bench_rig *rig, const bench_call *call)
     TRY(bench_fold_chunks(rig, &call->job, &(uint64_t){0}));
     return bench_rig_launch(rig, NULL, "check_folds", &call->job,
                             bench_divide_up(call->job.count, BENCH_CHUNK));
-}
-
-bool bench_has_fold_loop(const bench_case *c)
-{
-    return (!c->dst_type || c->dst_type == c->type) && !c->formula && !bench_has_segments(c) &&
-           c->op < FERRY_OP_ARGMIN && c->type < FERRY_F16;
-}
-
-/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types. */
-#define FOLD_LOOP(type, total_type, start, combined) \
-    do {                                             \
-        total_type total = (start);                  \
-        if (call->c->algorithm == &bench_reduce) {   \
-            for (size_t i = 0; i < count; i++)       \
-                total = (total_type)(combined);      \
-            *dst = (type)total;                      \
-        } else if (call->job.exclusive) {            \
-            for (size_t i = 0; i < count; i++) {     \
-                dst[i] = (type)total;                \
-                total = (total_type)(combined);      \
-            }                                        \
-        } else {                                     \
-            for (size_t i = 0; i < count; i++) {     \
-                total = (total_type)(combined);      \
-                dst[i] = (type)total;                \
-            }                                        \
-        }                                            \
-    } while (0)
-
-/* Floats are summed in double, since a float total stops growing at 2^24. */
-#define SUM_UNSIGNED(type) type
-#define SUM_SIGNED(type) uint64_t
-#define SUM_FLOAT(type) double
-#define MOST_UNSIGNED(type) ((type)UINT64_MAX)
-#define MOST_SIGNED(type) ((type)(UINT64_MAX >> (65 - 8 * sizeof(type))))
-#define MOST_FLOAT(type) ((type)HUGE_VAL)
-#define LEAST_UNSIGNED(type) 0
-#define LEAST_SIGNED(type) (-MOST_SIGNED(type) - 1)
-#define LEAST_FLOAT(type) ((type)-HUGE_VAL)
-
-#define DEFINE_FOLD(enumerator, value, name, type, bytes, kind, wide)                   \
-    static void fold_##name(const bench_call *call)                                     \
-    {                                                                                   \
-        const type *src = call->src;                                                    \
-        type *dst = call->dst;                                                          \
-        size_t count = call->job.count;                                                 \
-        if (call->job.op == FERRY_OP_SUM)                                               \
-            FOLD_LOOP(type, SUM_##kind(type), 0, total + (SUM_##kind(type))src[i]);     \
-        else if (call->job.op == FERRY_OP_MIN)                                          \
-            FOLD_LOOP(type, type, MOST_##kind(type), src[i] < total ? src[i] : total);  \
-        else                                                                            \
-            FOLD_LOOP(type, type, LEAST_##kind(type), src[i] > total ? src[i] : total); \
-    }
-/* NOLINTEND(bugprone-macro-parentheses) */
-FERRY_TYPES(DEFINE_FOLD)
-
-void bench_fold_loop(const bench_call *call)
-{
-#define LIST_FOLD(enumerator, value, name, ...) [enumerator] = fold_##name,
-    static void (*const typed[])(const bench_call *) = { FERRY_TYPES(LIST_FOLD) };
-    typed[call->c->type](call);
 }

@@ -20,6 +20,7 @@ bench_dep = declare_dependency(
     'case_text.c',
     'cases.c',
     'data.c',
+    'fold_loop.c',
     'folds.c',
     'formulas.c',
     'measure.c',

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../algorithm.h"
+#include "../numbers.h"
 
 enum { MAX_TARGET_BINS = 4096 };
 
@@ -65,36 +65,30 @@ static ferry_status check(bench_rig *rig, const bench_call *call)
     return ferry_copy(rig->queue, rig->wrong.base, &(uint64_t){total != 0}, sizeof total);
 }
 
-/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type. */
-#define DEFINE_LOOP(enumerator, value, name, type, ...)                                 \
-    static void histogram_##name(const bench_call *call)                                \
-    {                                                                                   \
-        const type *src = call->src;                                                    \
-        uint64_t *counts = memset(call->dst, 0, call->job.dst_span);                    \
-        size_t count = call->job.count;                                                 \
-        double upper = bench_upper(&call->job), scale = (double)call->job.bins / upper; \
-        if (sizeof(type) <= 2 && call->job.bins == call->job.range) {                   \
-            for (size_t i = 0; i < count; i++)                                          \
-                counts[(size_t)src[i]]++;                                               \
-            return;                                                                     \
-        }                                                                               \
-        for (size_t i = 0; i < count; i++)                                              \
-            if ((double)src[i] >= 0 && (double)src[i] < upper)                          \
-                counts[(ptrdiff_t)((double)src[i] * scale)]++;                          \
+BENCH_INLINE void typed_loop(const bench_call *call, size_t type)
+{
+    const void *src = call->src;
+    uint64_t *counts = memset(call->dst, 0, call->job.dst_span);
+    size_t count = call->job.count;
+    double upper = bench_upper(&call->job), scale = (double)call->job.bins / upper;
+    if (!bench_is_float(type) && call->job.bins == call->job.range) {
+        for (size_t i = 0; i < count; i++)
+            counts[bench_load(type, src, i).whole]++;
+        return;
     }
-/* NOLINTEND(bugprone-macro-parentheses) */
-FERRY_TYPES(DEFINE_LOOP)
+    for (size_t i = 0; i < count; i++) {
+        bench_number number = bench_load(type, src, i);
+        double value = bench_is_float(type) ? number.real : (double)(int64_t)number.whole;
+        if (value >= 0 && value < upper)
+            counts[(ptrdiff_t)(value * scale)]++;
+    }
+}
+
+BENCH_DEFINE_TYPED_LOOPS;
 
 static void loop(const bench_call *call)
 {
-#define LIST_LOOP(enumerator, value, name, ...) [enumerator] = histogram_##name,
-    static void (*const typed[])(const bench_call *) = { FERRY_TYPES(LIST_LOOP) };
-    typed[call->c->type](call);
-}
-
-static bool has_loop(const bench_case *c)
-{
-    return c->type < FERRY_F16;
+    typed_loops[call->job.type](call);
 }
 
 const bench_algorithm bench_histogram = {
@@ -108,5 +102,4 @@ const bench_algorithm bench_histogram = {
     .lay_out = lay_out,
     .check = check,
     .loop = loop,
-    .has_loop = has_loop,
 };

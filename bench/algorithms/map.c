@@ -10,7 +10,7 @@ KERNEL(check)
 }
 
 #else
-#include "../algorithm.h"
+#include "../numbers.h"
 #include "map.c.h"
 
 static bench_case plain(size_t bytes)
@@ -47,6 +47,29 @@ static ferry_status run(ferry_queue *queue, const bench_call *call, const bench_
                                               .formula = bench_formula(call, &formula)});
 }
 
+BENCH_INLINE void map(const bench_call *call, size_t type, size_t formula)
+{
+    const bench_operands from = bench_operands_of(call);
+    void *dst = call->dst;
+    for (size_t i = 0, count = call->job.count; i < count; i++)
+        bench_store(type, dst, i, bench_value(type, formula, from, i));
+}
+
+BENCH_INLINE void typed_loop(const bench_call *call, size_t type)
+{
+    if (call->job.formula == BENCH_AXPY)
+        map(call, type, BENCH_AXPY);
+    else
+        map(call, type, BENCH_DISTANCE);
+}
+
+BENCH_DEFINE_TYPED_LOOPS;
+
+static void loop(const bench_call *call)
+{
+    typed_loops[call->job.type](call);
+}
+
 const bench_algorithm bench_map = {
     .name = "map",
     .settings = "type count formula",
@@ -56,6 +79,7 @@ const bench_algorithm bench_map = {
     .pick = pick,
     .run = run,
     .lay_out = lay_out,
+    .loop = loop,
     .reference = map_c,
 };
 #endif

@@ -72,5 +72,4 @@ const bench_algorithm bench_reduce = {
     .fill = bench_fill_segments,
     .check = bench_check_fold,
     .loop = bench_fold_loop,
-    .has_loop = bench_has_fold_loop,
 };

@@ -28,7 +28,7 @@ KERNEL(check)
 }
 
 #else
-#include "../algorithm.h"
+#include "../numbers.h"
 #include "select.c.h"
 
 static void add_table(bench_cases *cases, size_t size)
@@ -68,6 +68,8 @@ static bool lay_out(const bench_case *c, bench_job *job, bench_text *why)
 {
     if (!c->type == !c->elem || (c->elem && c->dst_type))
         return bench_say(why, "select takes a type, perhaps with a dst_type for indices, or elem");
+    if (c->dst_type && (job->dst_elem < 4 || bench_kind_of(c->dst_type) == BENCH_FLOAT))
+        return bench_say(why, "an index is an integer of 32 or 64 bits");
     if (c->percent > 100)
         return bench_say(why, "percent is at most 100");
     double part = (double)c->percent / 100;
@@ -119,6 +121,46 @@ static ferry_status check(bench_rig *rig, const bench_call *call)
                             bench_divide_up(call->job.count, BENCH_CHUNK));
 }
 
+BENCH_INLINE void typed_loop(const bench_call *call, size_t type)
+{
+    const bench_job job = call->job;
+    const bench_number limit = {job.limit, (double)job.limit / BENCH_FLOAT_RANGE};
+    const void *src = call->src;
+    void *dst = call->dst;
+    size_t kept = 0;
+    for (size_t i = 0; i < job.count; i++) {
+        bench_number x = bench_load(type, src, i);
+        if (!bench_is_less(type, x, limit))
+            continue;
+        if (job.dst_type)
+            bench_store(job.dst_type, dst, kept++, (bench_number){.whole = i});
+        else
+            bench_store(type, dst, kept++, x);
+    }
+    *bench_kept(call) = kept;
+}
+
+BENCH_DEFINE_TYPED_LOOPS;
+
+BENCH_INLINE void flagged_loop(const bench_call *call, size_t elem)
+{
+    const uint8_t *src = call->src, *flags = bench_array(call, call->job.second_at);
+    uint8_t *dst = call->dst;
+    size_t kept = 0;
+    for (size_t i = 0, count = call->job.count; i < count; i++)
+        if (flags[i])
+            memcpy(dst + kept++ * elem, src + i * elem, elem);
+    *bench_kept(call) = kept;
+}
+
+static void loop(const bench_call *call)
+{
+    if (call->job.type)
+        typed_loops[call->job.type](call);
+    else
+        BENCH_WITH_CONSTANT(call->job.elem, flagged_loop, call)
+}
+
 const bench_algorithm bench_select = {
     .name = "select",
     .settings = "count percent [type] [dst_type] [elem]",
@@ -130,6 +172,7 @@ const bench_algorithm bench_select = {
     .lay_out = lay_out,
     .fill = fill,
     .check = check,
+    .loop = loop,
     .reference = select_c,
 };
 #endif
