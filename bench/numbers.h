@@ -29,7 +29,7 @@ BENCH_INLINE bool bench_is_float(size_t type)
     return type == FERRY_F32 || type == FERRY_F64 || type == FERRY_F16 || type == FERRY_BF16;
 }
 
-/* The data has no halves that are negative, NaN or below the normal range. */
+/* The data has no halves that are negative, NaN or denormal. */
 BENCH_INLINE float bench_from_half(size_t type, uint32_t half)
 {
     uint32_t bits = type == FERRY_BF16 ? half << 16 : half ? (half << 13) + 0x38000000U : 0;

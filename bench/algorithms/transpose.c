@@ -24,9 +24,11 @@ static void add_table(bench_cases *cases, size_t size)
 {
     size_t side = bench_square_side(size / 4), byte_side = bench_square_side(size);
     size_t structs = (size_t)(80e6 * (double)size / 0x1p30);
-    ROW("transpose f32, square", 0.95, .rows = side, .cols = side, .elem = 4);
-    ROW("transpose f32, odd sides", 0.90, .rows = side - 1, .cols = side - 3, .elem = 4);
-    ROW("transpose f32, 3 columns", 0.92, .rows = structs, .cols = 3, .elem = 4);
+    ROW("transpose f32, square", 0.95, .fast_target = 0.94, .rows = side, .cols = side, .elem = 4);
+    ROW("transpose f32, odd sides", 0.90, .fast_target = 0.88, .rows = side - 1, .cols = side - 3,
+        .elem = 4);
+    ROW("transpose f32, 3 columns", 0.92, .fast_target = 0.95, .rows = structs, .cols = 3,
+        .elem = 4);
     ROW("transpose f32, 3 rows", 0.92, .rows = 3, .cols = structs, .elem = 4);
     ROW("transpose u8, square", 0.85, .rows = byte_side, .cols = byte_side, .elem = 1);
 }

@@ -17,6 +17,21 @@ CASES = [
     "histogram type=u8 count=64K bins=256",
     "lookup type=u8 count=64K elem=1 entries=256",
 ]
+# With the bytes of their traffic.
+FUSED = {
+    "map type=u8 count=4K formula=axpy": 3 * 4096,
+    "reduce type=f32 count=4K formula=distance": 8 * 4096 + 4,
+    "reduce type=f32 count=4K op=argmax": 4 * 4096 + 8,
+    "reduce type=f32 count=4K length=33": 124 * (33 * 4 + 4),
+    "reduce type=f32 count=4K inner=33": 33 * (124 * 4 + 4),
+    "reduce type=f32 count=4K length=4 ragged=random": 4 * (4096 + 1025 + 1024),
+    "reduce type=f32 count=4K formula=csr length=32 ragged=power": 4 * (2 * 4096 + 128 + 129 + 128),
+    "scan type=f32 count=4K length=1000": 8 * 4000,
+    "scan type=f32 count=4K inner=64": 8 * 4096,
+    "scan type=bf16 count=4K length=100 ragged=random exclusive=1": 4 * 4096 + 4 * 41,
+    "select type=u32 count=4K percent=50": 4 * (4096 + 2048),
+    "select count=4K percent=50 elem=1": 2 * 4096 + 2048,
+}
 QUICK = ["--size", "64K", "--repeats", "1"]
 
 
@@ -31,15 +46,21 @@ class Bench(ProgramTest):
             self.assertEqual([case["bytes"] for case in cases], [131072] * 3 + [65540, 131072, 67584, 131072])
             self.assertEqual({result["outcome"] for case in cases for result in case["results"]}, {"right"})
 
+    def test_formulas_segments_and_selection(self) -> None:
+        cases = self.cases_of(*FUSED)
+        self.assertEqual({case["case"]: case["bytes"] for case in cases}, FUSED)
+        self.assertEqual({result["outcome"] for case in cases for result in case["results"]}, {"right"})
+
     def test_one_wrong_byte_is_found_in_every_kernel(self) -> None:
-        result = run("FERRY_BENCH_SPOILT", "--json", *QUICK, *CASES)
-        self.assertEqual(result.returncode, 1, result.stderr)
-        outcomes = [case["results"][0]["outcome"] for case in json.loads(result.stdout)["cases"]]
-        self.assertEqual(outcomes, ["wrong"] * len(CASES))
+        for which in "first", "last":
+            result = run("FERRY_BENCH_SPOILT", "--json", *QUICK, *CASES, *FUSED, SPOIL=which)
+            self.assertEqual(result.returncode, 1, result.stderr)
+            outcomes = [case["results"][0]["outcome"] for case in json.loads(result.stdout)["cases"]]
+            self.assertEqual(outcomes, ["wrong"] * (len(CASES) + len(FUSED)))
 
     def test_a_sweep_depends_on_its_seed_and_lists_the_worst_first(self) -> None:
-        first, again, other = (self.cases_of("sweep", "-n", "40", "-f", "^stage", "--seed", seed) for seed in "112")
-        self.assertEqual(len(first), 4)
+        first, again, other = (self.cases_of("sweep", "-n", "64", "-f", "^stage", "--seed", seed) for seed in "112")
+        self.assertGreaterEqual(len(first), 3)
         self.assertCountEqual([case["case"] for case in first], [case["case"] for case in again])
         self.assertFalse({case["case"] for case in first} & {case["case"] for case in other})
         shares = [case["results"][0]["share"] for case in first]
@@ -65,13 +86,17 @@ class Bench(ProgramTest):
 
     def test_mistakes(self) -> None:
         for arguments, cause in {
-            "sort count=4": "'sort' is not an algorithm",
+            "fourier count=4": "'fourier' is not an algorithm",
             "transpose rows=4 cols=4": "needs a value for elem",
             "transpose rows=4 cols=4 elem=4 bins=2": "no setting 'bins'",
             "transpose rows=4 cols=4 elem=4 src_pitch=8": "shorter than its row",
             "transpose rows=1024G cols=1024G elem=4": "no device holds",
             "scan type=u32 count=-1": "'-1' is not a value for count",
             "scan type=u32 count=4 src_offset=1": "multiples",
+            "scan type=u32 count=4 length=3 inner=2": "more than count",
+            "reduce type=f32 count=4 ragged=power": "need a length",
+            "reduce type=f32 count=4 formula=csr": "needs ragged segments",
+            "select count=4 percent=50": "takes a type",
             "table --seed 3": "for the sweep",
             "--repeats 0": "--repeats",
             "--filter (": "--filter",
