@@ -111,8 +111,8 @@ FERRY_FUNC uint64_t bench_key(const bench_job *job, uint64_t index)
  * that they follow Zipf's law. */
 FERRY_FUNC uint64_t bench_power_sum(const bench_job *job, uint64_t segment)
 {
-    uint64_t sum = 0;
-    for (uint64_t k = 0; job->segments >> k != 0; k++) {
+    uint64_t sum = segment; /* level 0 */
+    for (uint64_t k = 1; job->segments >> k != 0; k++) {
         uint64_t mask = ((uint64_t)1 << k) - 1, block = segment >> k;
         uint64_t passed = block + ((segment & mask) > (bench_hash(64 * block + k) & mask));
         sum += (passed << k) + (passed ? bench_hash(~(64 * passed + k)) & mask : 0);
