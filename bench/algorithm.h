@@ -74,11 +74,11 @@ size_t bench_use_type(uint64_t *dice, bench_case *c, size_t type, size_t bytes);
 void bench_copy_loop(const bench_call *call);
 ferry_status bench_check_copy(bench_rig *rig, const bench_call *call);
 
-/* folds.c and fold_loop.c: what reductions and scans share. */
+/* folds.c: what reductions and scans share. */
 void bench_pick_fold(uint64_t *dice, bench_case *c, size_t bytes, size_t last_op);
 bool bench_lay_out_fold(const bench_case *c, bench_job *job, bench_text *why);
 ferry_status bench_check_fold(bench_rig *rig, const bench_call *call);
-void bench_fold_loop(const bench_call *call);
+void bench_fold_loop(const bench_call *call); /* fold_loop.c */
 
 #define BENCH_INLINE static inline __attribute__((always_inline))
 

@@ -99,13 +99,13 @@ BENCH_INLINE bool bench_is_less(size_t type, bench_number a, bench_number b)
 
 typedef struct bench_operands {
     const void *a, *b; /* the second is also `x` */
-    const int32_t *col;
+    const void *col;
 } bench_operands;
 
 BENCH_INLINE bench_operands bench_operands_of(const bench_call *call)
 {
     return (bench_operands){call->src, bench_array(call, call->job.second_at),
-                            call->job.columns_at ? bench_array(call, call->job.columns_at) : NULL};
+                            bench_array(call, call->job.columns_at)};
 }
 
 /* The element, or the formula's value. */
@@ -114,7 +114,8 @@ BENCH_INLINE bench_number bench_value(size_t type, size_t formula, bench_operand
     bench_number a = bench_load(type, from.a, i);
     if (!formula)
         return a;
-    bench_number b = bench_load(type, from.b, formula == BENCH_CSR ? (size_t)from.col[i] : i);
+    bench_number b = bench_load(
+        type, from.b, formula == BENCH_CSR ? bench_load(FERRY_U32, from.col, i).whole : i);
 #define APPLY(a, b)                         \
     (formula == BENCH_AXPY  ? 2 * (a) + (b) \
      : formula == BENCH_CSR ? (a) * (b)     \

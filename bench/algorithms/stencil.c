@@ -13,20 +13,6 @@ FERRY_FUNC int64_t resolve(int64_t at, int64_t size, uint64_t border)
     return (at % size + size) % size;
 }
 
-FERRY_FUNC float narrow_pixel(const bench_job *job, FERRY_GLOBAL const uint8_t *at)
-{
-    uint32_t bits = (uint32_t)load_bits(at, job->src_elem),
-             spare = 32 - 8 * (uint32_t)job->src_elem;
-    if (job->kind != BENCH_FLOAT)
-        return (float)(job->kind == BENCH_SIGNED ? (int32_t)(bits << spare) >> spare
-                                                 : (int32_t)bits);
-    return !spare         ? ferry_bits_f32(bits)
-           : job->is_bf16 ? ferry_unpack_bf16(bits).x
-                          : ferry_unpack_f16(bits).x;
-}
-
-#define WIDE_PIXEL(job, at) AT(const double, at)
-
 #define DEFINE_WEIGHTED_SUM(name, pixel, real)                                              \
     FERRY_FUNC real name(const bench_job *job, FERRY_GLOBAL const uint8_t *src,             \
                          FERRY_GLOBAL const uint8_t *aux, int64_t y, int64_t x)             \
@@ -38,16 +24,18 @@ FERRY_FUNC float narrow_pixel(const bench_job *job, FERRY_GLOBAL const uint8_t *
             int64_t row = resolve(y + j, job->rows, job->border);                           \
             for (int i = -radius; i <= radius; i++, weight++) {                             \
                 int64_t col = resolve(x + i, job->cols, job->border);                       \
-                uint64_t at = job->src_offset + row * job->src_pitch + col * job->src_elem; \
+                uint64_t at = job->src_offset + row * job->src_pitch + col * sizeof(pixel); \
                 if (row >= 0 && col >= 0)                                                   \
-                    sum = fma(*weight, pixel(job, src + at), sum);                          \
+                    sum = fma(*weight, (real)AT(const pixel, src + at), sum);               \
             }                                                                               \
         }                                                                                   \
         return sum;                                                                         \
     }
-DEFINE_WEIGHTED_SUM(weighted_f32, narrow_pixel, float)
+DEFINE_WEIGHTED_SUM(weighted_u8, uint8_t, float)
+DEFINE_WEIGHTED_SUM(weighted_u16, uint16_t, float)
+DEFINE_WEIGHTED_SUM(weighted_f32, float, float)
 #ifdef FERRY_HAS_F64
-DEFINE_WEIGHTED_SUM(weighted_f64, WIDE_PIXEL, double)
+DEFINE_WEIGHTED_SUM(weighted_f64, double, double)
 #endif
 
 /* The weights are positive and add up to less than 1, so no integer saturates. */
@@ -56,16 +44,16 @@ FERRY_FUNC int is_pixel_right(const bench_job *job, FERRY_GLOBAL const uint8_t *
                               int64_t y, int64_t x)
 {
     float slack = (float)job->loose;
+    switch (job->src_elem) {
+    case 1: return fabsf(rintf(weighted_u8(job, src, aux, y, x)) - *got) <= slack;
+    case 2:
+        return fabsf(rintf(weighted_u16(job, src, aux, y, x)) - AT(const uint16_t, got)) <= slack;
+    case 4: return fabsf(weighted_f32(job, src, aux, y, x) - AT(const float, got)) <= slack * 1e-5f;
 #ifdef FERRY_HAS_F64
-    if (job->src_elem == 8)
-        return fabs(weighted_f64(job, src, aux, y, x) - AT(const double, got)) <= slack * 1e-13;
+    case 8: return fabs(weighted_f64(job, src, aux, y, x) - AT(const double, got)) <= slack * 1e-13;
 #endif
-    float sum = weighted_f32(job, src, aux, y, x);
-    if (job->kind != BENCH_FLOAT)
-        return fabsf(rintf(sum) - narrow_pixel(job, got)) <= slack;
-    if (job->src_elem == 2)
-        return fabsf((float)half_bits(job, sum) - AT(const uint16_t, got)) <= slack;
-    return fabsf(sum - AT(const float, got)) <= slack * 1e-5f;
+    default: return 0;
+    }
 }
 
 KERNEL(check)
@@ -80,7 +68,7 @@ KERNEL(check)
 }
 
 #else
-#include "../numbers.h"
+#include "../algorithm.h"
 #include "stencil.c.h"
 
 static void add_table(bench_cases *cases, size_t size)
@@ -107,8 +95,7 @@ static bench_case plain(size_t bytes)
 
 static void pick(uint64_t *dice, bench_case *c, size_t bytes)
 {
-    static const size_t types[] = {FERRY_U8, FERRY_U16, FERRY_F32, FERRY_F64,
-                                   FERRY_I8, FERRY_I16, FERRY_F16, FERRY_BF16};
+    static const size_t types[] = {FERRY_U8, FERRY_U16, FERRY_F32, FERRY_F64};
     bench_pick_shape(dice, c, bench_use_type(dice, c, PICK(dice, types), bytes));
     size_t elem = ferry_type_bytes((ferry_type)c->type);
     c->radius = bench_below(dice, bench_one_in(dice, 4) ? FERRY_MAX_RADIUS + 1 : 4);
@@ -167,65 +154,51 @@ static ptrdiff_t outside(ptrdiff_t at, ptrdiff_t size, size_t border)
     return at >= 0 && at < size ? at : by_rule[border];
 }
 
-typedef struct pixel_sum { /* only the one that suits the type is used */
-    float narrow;
-    double wide;
-} pixel_sum;
-
-BENCH_INLINE void add_tap(pixel_sum *sum, size_t type, const bench_call *call, size_t tap,
-                          ptrdiff_t at)
-{
-    bench_number pixel = bench_load(type, call->src, (size_t)at);
-    if (type == FERRY_F64)
-        sum->wide += ((const double *)call->aux)[tap] * pixel.real;
-    else
-        sum->narrow += ((const float *)call->aux)[tap] *
-                       (bench_is_float(type) ? (float)pixel.real : (float)(int32_t)pixel.whole);
-}
-
-BENCH_INLINE pixel_sum sum_at(const bench_call *call, size_t type, ptrdiff_t step, ptrdiff_t y,
-                              ptrdiff_t x)
-{
-    const bench_job *job = &call->job;
-    ptrdiff_t rows = (ptrdiff_t)job->rows, cols = (ptrdiff_t)job->cols, r = (ptrdiff_t)job->radius;
-    pixel_sum sum = {0};
-    size_t tap = 0;
-    if (y >= r && y < rows - r && x >= r && x < cols - r) {
-        for (ptrdiff_t j = y - r; j <= y + r; j++)
-            for (ptrdiff_t i = x - r; i <= x + r; i++)
-                add_tap(&sum, type, call, tap++, j * step + i);
-        return sum;
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types. */
+#define DEFINE_STENCIL(name, pixel, real, rounding)                                             \
+    static void name(const bench_call *call)                                                    \
+    {                                                                                           \
+        const bench_job job = call->job;                                                        \
+        ptrdiff_t rows = (ptrdiff_t)job.rows, cols = (ptrdiff_t)job.cols;                       \
+        ptrdiff_t r = (ptrdiff_t)job.radius, step = (ptrdiff_t)(job.src_pitch / sizeof(pixel)); \
+        const pixel *src = call->src;                                                           \
+        pixel *dst = call->dst;                                                                 \
+        for (ptrdiff_t y = 0; y < rows;                                                         \
+             y++, dst += y < rows ? job.dst_pitch / sizeof(pixel) : 0) {                        \
+            for (ptrdiff_t x = 0; x < cols; x++) {                                              \
+                const real *weight = call->aux;                                                 \
+                real sum = 0;                                                                   \
+                if (y >= r && y < rows - r && x >= r && x < cols - r) {                         \
+                    for (ptrdiff_t j = y - r; j <= y + r; j++)                                  \
+                        for (ptrdiff_t i = x - r; i <= x + r; i++)                              \
+                            sum += *weight++ * (real)src[j * step + i];                         \
+                } else {                                                                        \
+                    for (ptrdiff_t j = y - r; j <= y + r; j++) {                                \
+                        for (ptrdiff_t i = x - r; i <= x + r; i++, weight++) {                  \
+                            ptrdiff_t row = outside(j, rows, job.border);                       \
+                            ptrdiff_t col = outside(i, cols, job.border);                       \
+                            if (row >= 0 && col >= 0)                                           \
+                                sum += *weight * (real)src[row * step + col];                   \
+                        }                                                                       \
+                    }                                                                           \
+                }                                                                               \
+                dst[x] = (pixel)(sum + (rounding));                                             \
+            }                                                                                   \
+        }                                                                                       \
     }
-    for (ptrdiff_t j = y - r; j <= y + r; j++) {
-        for (ptrdiff_t i = x - r; i <= x + r; i++, tap++) {
-            ptrdiff_t row = outside(j, rows, job->border), col = outside(i, cols, job->border);
-            if (row >= 0 && col >= 0)
-                add_tap(&sum, type, call, tap, row * step + col);
-        }
-    }
-    return sum;
-}
-
-BENCH_INLINE void typed_loop(const bench_call *given, size_t type)
-{
-    const bench_call call = *given;
-    ptrdiff_t step = (ptrdiff_t)(call.job.src_pitch / call.job.src_elem);
-    for (size_t y = 0; y < call.job.rows; y++) {
-        for (size_t x = 0; x < call.job.cols; x++) {
-            pixel_sum sum = sum_at(&call, type, step, (ptrdiff_t)y, (ptrdiff_t)x);
-            bench_number pixel = {.real = type == FERRY_F64 ? sum.wide : (double)sum.narrow};
-            if (!bench_is_float(type))
-                pixel.whole = (uint64_t)(int64_t)(sum.narrow + copysignf(0.5F, sum.narrow));
-            bench_store(type, (char *)call.dst + y * call.job.dst_pitch, x, pixel);
-        }
-    }
-}
-
-BENCH_DEFINE_TYPED_LOOPS;
+/* NOLINTEND(bugprone-macro-parentheses) */
+DEFINE_STENCIL(stencil_u8, uint8_t, float, 0.5F)
+DEFINE_STENCIL(stencil_u16, uint16_t, float, 0.5F)
+DEFINE_STENCIL(stencil_f32, float, float, 0.0F)
+DEFINE_STENCIL(stencil_f64, double, double, 0.0)
 
 static void loop(const bench_call *call)
 {
-    typed_loops[call->job.type](call);
+    static void (*const typed[])(const bench_call *) = {[FERRY_U8] = stencil_u8,
+                                                        [FERRY_U16] = stencil_u16,
+                                                        [FERRY_F32] = stencil_f32,
+                                                        [FERRY_F64] = stencil_f64};
+    typed[call->c->type](call);
 }
 
 const bench_algorithm bench_stencil = {
