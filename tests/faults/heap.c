@@ -2,9 +2,14 @@
 #include "heap.h"
 
 #include <errno.h>
+#include <stdint.h>
+#include <string.h>
+
+enum { PLACE_BITS = 16, TURNS_COUNTED = 2 };
 
 heap_state heap;
 static size_t live_blocks;
+static uint8_t turns[1 << PLACE_BITS];
 
 #define WEAK __attribute__((weak))
 void *__libc_malloc(size_t bytes);
@@ -33,10 +38,22 @@ size_t heap_in_use(void)
                                                    : live_blocks;
 }
 
-static bool fails_now(void)
+void heap_forget_places(void)
+{
+    memset(turns, 0, sizeof turns);
+}
+
+static bool is_counted(const void *caller)
+{
+    uint64_t place = (uintptr_t)caller ^ (uintptr_t)__builtin_frame_address(0) << 28;
+    uint8_t *seen = &turns[place * 0x9e3779b97f4a7c15U >> (64 - PLACE_BITS)];
+    return *seen < TURNS_COUNTED && ++*seen;
+}
+
+static bool fails_for(const void *caller)
 {
     bool fails = (heap.has_failed && heap.keeps_failing) ||
-                 (heap.fail_countdown > 0 && --heap.fail_countdown == 0);
+                 (heap.fail_countdown > 0 && is_counted(caller) && --heap.fail_countdown == 0);
     if (fails) {
         heap.has_failed = true;
         errno = ENOMEM;
@@ -52,24 +69,25 @@ static void *counted(void *block)
 
 void *malloc(size_t bytes)
 {
-    return fails_now() ? NULL : counted(NEXT(malloc)(bytes));
+    return fails_for(__builtin_return_address(0)) ? NULL : counted(NEXT(malloc)(bytes));
 }
 
 void *calloc(size_t count, size_t bytes)
 {
-    return fails_now() ? NULL : counted(NEXT(calloc)(count, bytes));
+    return fails_for(__builtin_return_address(0)) ? NULL : counted(NEXT(calloc)(count, bytes));
 }
 
 void *realloc(void *block, size_t bytes)
 {
-    if (!block)
-        return malloc(bytes);
-    return fails_now() ? NULL : NEXT(realloc)(block, bytes);
+    if (fails_for(__builtin_return_address(0)))
+        return NULL;
+    return block ? NEXT(realloc)(block, bytes) : counted(NEXT(malloc)(bytes));
 }
 
 int posix_memalign(void **out, size_t alignment, size_t bytes)
 {
-    *out = fails_now() ? NULL : counted(NEXT(memalign)(alignment, bytes));
+    *out =
+        fails_for(__builtin_return_address(0)) ? NULL : counted(NEXT(memalign)(alignment, bytes));
     return *out ? 0 : ENOMEM;
 }
 

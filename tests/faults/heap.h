@@ -13,6 +13,10 @@ typedef struct heap_state {
 
 extern heap_state heap;
 
+/* Until this is called again, only the first few allocations from each place in the code and depth
+ * of the stack count down. Those of a loop's later turns would fail in the same way. */
+void heap_forget_places(void);
+
 /* Live blocks, or under a sanitizer their bytes. */
 size_t heap_in_use(void);
 

@@ -44,6 +44,7 @@ static bool met_failure(int line, ferry_status status)
 
 #define STEP(call)                                      \
     do {                                                \
+        heap_forget_places();                           \
         while (!is_lost && met_failure(__LINE__, call)) \
             ;                                           \
     } while (0)
@@ -150,16 +151,47 @@ static void destroy_objects(tour *t)
         assert_memory_equal(t->written_back, "yxxx", 4);
 }
 
-static void take_tour(void)
+static void tour_the_objects(void)
 {
     tour t = {0};
-    reported = 0;
-    is_lost = false;
     create_objects(&t);
     do_work(&t);
     if (!is_lost)
         assert_int_equal(t.read_back[BYTES - 1], 'x');
     destroy_objects(&t);
+}
+
+static void tour_the_compilers(void)
+{
+    tour t = {0};
+    ferry_bundle *bundle;
+    ferry_kernel_list *list;
+    ferry_program_desc source = {.code = "any"};
+    STEP(ferry_device_open("fake", &t.device));
+    STEP(ferry_backend_compile("fake", &source, &list));
+    STEP(ferry_bundle_create(&source, &(const char *){"fake"}, 1, &bundle));
+    ferry_program_desc bundled = {
+        .code = bundle->bytes, .code_bytes = bundle->size, .format = FERRY_FORMAT_BUNDLE};
+    STEP(ferry_program_create(t.device, &bundled, &t.program));
+    STEP(ferry_alloc(t.device, FERRY_MEM_DEVICE, BYTES, (void **)&t.memory));
+    ferry_operand x = ferry_each("x", FERRY_U8, t.memory);
+    ferry_formula formula = {"TWICE(x)", "#define TWICE(a) (2 * (a))", &x, .operand_count = 1};
+    ferry_map_desc map = {t.memory, BYTES, FERRY_U8, .formula = &formula};
+    STEP(ferry_map(ferry_device_queue(t.device), &map));
+    assert_ok(ferry_free(t.memory));
+    ferry_program_destroy(t.program);
+    ferry_bundle_destroy(bundle);
+    ferry_kernel_list_destroy(list);
+    ferry_device_close(t.device);
+}
+
+static void (*route)(void) = tour_the_objects;
+
+static void take_tour(void)
+{
+    reported = 0;
+    is_lost = false;
+    route();
     heap.keeps_failing = false;
     heap.fail_countdown = fake.fail_countdown = 0;
     if (fake.broken_rule)
@@ -232,6 +264,14 @@ TEST(each_host_allocation_fails)
     fail_each_allocation(WARM);
     turn_cache_off();
     fail_each_allocation(COLD);
+}
+
+TEST(each_fails_for_a_bundle_or_a_formula)
+{
+    turn_cache_off();
+    route = tour_the_compilers;
+    fail_each_allocation(WARM);
+    route = tour_the_objects;
 }
 
 TEST(host_memory_stays_out_until_it_is_reported)

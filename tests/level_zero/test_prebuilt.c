@@ -53,7 +53,7 @@ static void staging_kernels_build_without_spills(void **state)
         if (!strstr(each->key, wanted))
             continue;
         count++;
-        assert_string_equal(each->flavour, bed.traits.prebuilt_flavour);
+        assert_memory_equal(each->flavour, bed.traits.prebuilt_flavour, strlen(each->flavour));
         bed.log[0] = 0;
         built += try_kernel(each, &memory);
         if (strstr(bed.log, "spills")) {

@@ -122,8 +122,11 @@ static ferry_status fill(ferry_plugin_queue *queue, const ferry_plugin_span *dst
                "a pattern has 1, 2 or 4 bytes, and is aligned");
     add_command(queue);
     unsigned char *to = use_span(queue, dst, pattern_bytes * count);
-    for (size_t i = 0; i < count; i++)
-        memcpy(to + i * pattern_bytes, pattern, pattern_bytes);
+    size_t bytes = pattern_bytes * count;
+    if (count > 0)
+        memcpy(to, pattern, pattern_bytes);
+    for (size_t done = pattern_bytes; done < bytes; done *= 2)
+        memcpy(to + done, to, done < bytes - done ? done : bytes - done);
     return FERRY_OK;
 }
 
