@@ -29,8 +29,11 @@ static entry *take_entry(void)
         return taken;
     }
     size_t chunk = entry_count / CHUNK_ENTRIES;
-    if (entry_count == MOST_HANDLES ||
-        (!chunks[chunk] && !(chunks[chunk] = calloc(CHUNK_ENTRIES, sizeof(entry)))))
+    if (entry_count == MOST_HANDLES)
+        return NULL;
+    if (chunks[chunk] == NULL)
+        chunks[chunk] = calloc(CHUNK_ENTRIES, sizeof(entry));
+    if (chunks[chunk] == NULL)
         return NULL;
     taken = &chunks[chunk][entry_count % CHUNK_ENTRIES];
     taken->handle = entry_count++ << INDEX_SHIFT;
