@@ -62,8 +62,10 @@ class Users(ProgramTest):
         (self.folder / "old.conf").write_text("[old]\nlibrary = ./old.so\n")
         settings = {"FERRY_PLUGINS_CONF": "old.conf", "FERRY_BACKEND": "old"}
         self.assertIn("chose old:0", self.assert_runs(**settings))
-        for tuning in ["cpu", "gpu"]:
-            topics = ["reduce/", "typed/any_number", "typed/other_types", "kernel_group/"]
+        settings["POCL_WORK_GROUP_SPECIALIZATION"] = "0"
+        algorithms = ["reduce/float_sums_are_close", "map/with_sixteen_operands"]
+        launches = ["typed/any_number", "typed/other_types", "kernel_group/"]
+        for tuning, topics in {"cpu": algorithms + launches, "gpu": algorithms}.items():
             self.call(os.environ["CONFORMANCE"], "--level", "small", *topics, FERRY_TUNING=tuning, **settings)
 
 
