@@ -73,7 +73,7 @@ void bench_cases_add_sweep(bench_cases *cases, size_t size, size_t count, uint64
         round += (*each)->turns;
     for (size_t i = 0; round > 0 && i < count; i++) {
         uint64_t dice = bench_hash(bench_hash(seed) + i);
-        bench_case c = {.algorithm = whose_turn(i % round), .target = NAN};
+        bench_case c = {.algorithm = whose_turn(i % round), .target = (double)NAN};
         c.algorithm->pick(&dice, &c, size + bench_below(&dice, size / 4));
         if (isnan(c.target))
             c.target = c.fast_target = SWEEP_TARGET;

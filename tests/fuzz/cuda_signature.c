@@ -43,9 +43,10 @@ ferry_status cuda_compiler_create(const char *text, nvrtcProgram *out)
     return FERRY_OK;
 }
 
-ferry_status cuda_compiler_run(nvrtcProgram program, const char *name, int arch, cuda_output output)
+ferry_status cuda_compiler_run(nvrtcProgram program, const ferry_plugin_source *source, int arch,
+                               cuda_output output)
 {
-    HOLDS(program && name && arch && output == CUDA_PTX);
+    HOLDS(program && source->name && arch && output == CUDA_PTX);
     return FERRY_OK;
 }
 

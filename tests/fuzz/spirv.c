@@ -5,7 +5,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    ferry_plugin_code code = {FERRY_FORMAT_SPIRV, false, data, size};
+    ferry_plugin_code code = {.format = FERRY_FORMAT_SPIRV, .bytes = data, .size = size};
     ferry_spirv *module = NULL;
     ferry_spirv_error error = {""};
     if (ferry_spirv_read_program(&code, 4, &module, &error) != FERRY_OK) {
