@@ -59,9 +59,10 @@ ferry_status level_zero_device_describe(size_t index, ferry_device_info *info,
     describe_launches(physical, info);
     describe_memory(physical, info);
     /* The build compiles with 64-bit atomics. A kernel needs doubles only if it works on them. */
-    traits->prebuilt_flavour = !info->has_i64_atomics             ? NULL
-                               : info->lanes == USUAL_INTEL_LANES ? "spirv, 16 lanes"
-                                                                  : "spirv";
+    if (info->has_i64_atomics && info->lanes == USUAL_INTEL_LANES)
+        traits->prebuilt_flavour = "spirv, 16 lanes";
+    else if (info->has_i64_atomics && info->lanes == 1)
+        traits->prebuilt_flavour = "spirv";
     traits->lanes_exchange = info->lanes > 1;
     traits->unit_local_bytes = info->local_bytes;
     traits->local_args_unit = INTEL_LOCAL_ARGS_UNIT;

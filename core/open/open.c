@@ -31,11 +31,25 @@ static void destroy(ferry_device *device)
     free(device);
 }
 
+static ferry_status check_lanes(const ferry_device_info *info)
+{
+    const char *asked = secure_getenv("FERRY_LANES");
+    char *end = NULL;
+    if (!asked || !*asked ||
+        (strtoul(asked, &end, 10) == info->lanes && !end[strspn(end, " \t\r")]))
+        return FERRY_OK;
+    return ferry_fail(FERRY_ERR_INVALID,
+                      "FERRY_LANES is '%s', which %s does not offer. Unset it, for %zu lanes: only "
+                      "Intel's devices have a choice.",
+                      asked, info->selector, info->lanes);
+}
+
 static ferry_status open_parts(ferry_device *device)
 {
     ferry_retirement_init(&device->retirement);
     ferry_pool_init(device->pool);
     FERRY_TRY(ferry_variants_init(device->variants, device->info));
+    FERRY_TRY(check_lanes(device->info));
     FERRY_TRY(device->plugin->device_open(device->slot->index, &device->handle));
     FERRY_TRY(ferry_checker_open(device));
     FERRY_TRY(ferry_queue_open(device, NULL, &device->own_queue));

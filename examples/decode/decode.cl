@@ -85,7 +85,7 @@ FERRY_INLINE int32_t add_nibbles(int32_t sum, uint32_t nibbles, uint32_t low, ui
 
 /* Launched like product_f16. Each lane takes a block at a time. */
 FERRY_KERNEL void product_i4(OUT(float) out, IN(ferry_u32x4) weights, IN(ferry_f16) weight_scales,
-                             IN(int8_t) x, IN(float) x_scales, uint32_t rows, uint32_t cols)
+                             IN(ferry_u32x4) x, IN(float) x_scales, uint32_t rows, uint32_t cols)
 {
     uint32_t row = (uint32_t)(ferry_global_id(0) / FERRY_LANES), blocks = cols / BLOCK;
     if (row >= rows)
@@ -94,8 +94,7 @@ FERRY_KERNEL void product_i4(OUT(float) out, IN(ferry_u32x4) weights, IN(ferry_f
     weight_scales += (uint64_t)row * blocks;
     float sum = 0;
     for (uint32_t block = ferry_lane_id(); block < blocks; block += FERRY_LANES) {
-        ferry_u32x4 w = weights[block], a = ferry_load(ferry_u32x4, x + block * BLOCK);
-        ferry_u32x4 b = ferry_load(ferry_u32x4, x + block * BLOCK + 16);
+        ferry_u32x4 w = weights[block], a = x[2 * block], b = x[2 * block + 1];
         int32_t dot = add_nibbles(add_nibbles(0, w.x, a.x, a.y), w.y, a.z, a.w);
         dot = add_nibbles(add_nibbles(dot, w.z, b.x, b.y), w.w, b.z, b.w);
         sum = fmaf((float)dot, ferry_from_f16(weight_scales[block]) * x_scales[block], sum);

@@ -60,9 +60,9 @@ def with_whole_interface(code: bytes) -> bytes:
 
 
 def uses_lanes(variant: Variant) -> bool:
-    """As the core finds after preprocessing."""
+    """Whether it may differ between 1 lane and 16."""
     text = re.sub(r"#if FERRY_LANES >= 32\n.*?\n#e", "", variant.text, flags=re.DOTALL)
-    return re.search(r"ferry_lane_|ferry_group_(reduce|scan)", text) is not None
+    return re.search(r"FERRY_LANES|ferry_lane|ferry_group_(reduce|scan)", text) is not None
 
 
 def compile_one(ocloc: Path, validator: Path, variant: Variant) -> bytes:
@@ -79,4 +79,5 @@ def table(folder: Path, ocloc: Path, validator: Path) -> str:
     context = "".join([compiler, read(Path(__file__)), *native_headers("level_zero").values()])
     listed = variants()
     paths = compile_all(folder, context, listed, partial(compile_one, ocloc, validator))
-    return prebuilt_table(zip(["spirv, 16 lanes" if uses_lanes(each) else "spirv" for each in listed], listed, paths))
+    flavours = ["spirv, 16 lanes" if uses_lanes(each) else "spirv" for each in listed]
+    return prebuilt_table(zip(flavours, listed, paths))

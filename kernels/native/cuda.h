@@ -45,6 +45,7 @@ struct ferry_local_arg {
 extern __shared__ __align__(128) uint8_t ferry_local_block[];
 #define FERRY_LOCAL_PTR(type) type *
 #define FERRY_DECLARE_LOCAL_ARRAY(type, name, count) __shared__ __align__(16) type name[count]
+#define FERRY_OWN_LOCAL_ARRAY(type, name, count) __shared__ type name[count]
 #define ferry_local_ptr(type, space) ((type *)(ferry_local_block + ((space).offset & ~127U)))
 #define ferry_local_address(pointer) ((uint32_t)__cvta_generic_to_shared(pointer))
 

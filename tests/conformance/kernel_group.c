@@ -25,7 +25,7 @@ static void check_group_ops(ferry_kernel *kernel, shape group, fold how, uint32_
     region_verify(out);
 }
 
-TEST(reduce_and_scan)
+TEST(of_any_shape)
 {
     for (ferry_type type = FERRY_I32; type <= FERRY_F64 && has_type(type); type++) {
         ferry_kernel *kernel = suite_kernel("group.c", text_of("group_%s", ferry_type_name(type)));
@@ -36,7 +36,7 @@ TEST(reduce_and_scan)
     }
 }
 
-/* Full runs of lanes share their totals in several ways, by how many there are. */
+/* There may be more runs than lanes, and the last may be partly filled. */
 TEST(of_each_number_of_runs)
 {
     static const ferry_type types[] = {FERRY_U32, FERRY_F32, FERRY_I64};
@@ -50,7 +50,9 @@ TEST(of_each_number_of_runs)
                             (fold){types[t], types[t], .op = FERRY_OP_SUM}, 1);
         for (size_t items = info->lanes; info->lanes > 1 && items <= most; items += info->lanes)
             for (ferry_op op = FERRY_OP_SUM; op <= FERRY_OP_MAX; op++)
-                check_group_ops(kernel, (shape){items, 1, 1}, (fold){types[t], types[t], .op = op},
-                                random_below(8) == 0);
+                check_group_ops(
+                    kernel,
+                    (shape){items - (random_below(4) ? 0 : random_below(info->lanes)), 1, 1},
+                    (fold){types[t], types[t], .op = op}, random_below(8) == 0);
     }
 }

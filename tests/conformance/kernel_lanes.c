@@ -51,20 +51,22 @@ static void check_lane_ops(ferry_kernel *kernel, shape group, fold how, uint32_t
     region_verify(out);
 }
 
-TEST(shuffle_reduce_and_scan)
+static ferry_kernel *lanes_kernel(ferry_type type)
 {
-    for (ferry_type type = FERRY_I32; type <= FERRY_F64 && has_type(type); type++) {
-        ferry_kernel *kernel = suite_kernel("lanes.c", text_of("lanes_%s", ferry_type_name(type)));
-        shape group;
-        for (size_t s = 0; next_shape(kernel, s, 1, &group); s++)
-            for (uint32_t turn = 0; turn < 3; turn++)
-                check_lane_ops(kernel, group, (fold){type, type, .op = (ferry_op)turn},
-                               (uint32_t)random_below(info->lanes));
-        /* Every mask and distance, in full runs alone and before a partly filled one. */
-        for (uint32_t by = 0; info->lanes > 1 && by < info->lanes; by++)
-            check_lane_ops(kernel, (shape){info->lanes + by % 2, 2, 1},
-                           (fold){type, type, .op = (ferry_op)(by % 3)}, by);
-    }
+    return suite_kernel("lanes.c", text_of("lanes_%s", ferry_type_name(type)));
+}
+
+/* In full runs alone, and before a partly filled one. */
+TEST(at_each_distance)
+{
+    for (ferry_type type = FERRY_I32; type <= FERRY_F64 && has_type(type); type++)
+        for (uint32_t turn = 0; turn < info->lanes + 2; turn++) {
+            size_t items =
+                info->lanes == 1 ? 45 : 2 * info->lanes + turn % 2 * random_below(info->lanes);
+            check_lane_ops(lanes_kernel(type), (shape){items, 1, 1},
+                           (fold){type, type, .op = (ferry_op)(turn % 3)},
+                           turn % (uint32_t)info->lanes);
+        }
 }
 
 static void vote_on_host(lane_facts *out, const uint32_t *words, uint32_t present)
@@ -83,29 +85,43 @@ static void vote_on_host(lane_facts *out, const uint32_t *words, uint32_t presen
 }
 
 /* In the groups, no item is for it; all; one; all but one; and half. */
-TEST(votes_and_the_hosts_width)
+static void check_votes(shape group)
 {
     enum { GROUPS = 5 };
-    ferry_kernel *kernel = suite_kernel("lanes.c", "votes");
+    begin_case("group %zu x %zu x %zu", group.x, group.y, group.z);
+    size_t items = shape_items(group), one = random_below(items);
+    region out = region_create(GROUPS * items * sizeof(lane_facts), 0);
+    region in = region_input(GROUPS * items * sizeof(uint32_t), 0);
+    for (size_t g = 0; g < GROUPS; g++) {
+        uint32_t *words = (uint32_t *)(void *)in.host + g * items;
+        for (size_t i = 0; i < items; i++)
+            words[i] = (uint32_t)(bool[]){false, true, i == one, i != one, random_below(2)}[g]
+                       << i % 32;
+        for (size_t first = 0; first < items; first += info->lanes)
+            vote_on_host((lane_facts *)(void *)out.host + g * items + first, words + first,
+                         (uint32_t)smaller_of(items - first, info->lanes));
+    }
+    region_upload(in);
+    assert_ok(launch_groups(suite_kernel("lanes.c", "votes"), GROUPS, group,
+                            ARGS(ferry_arg_ptr(out.device), ferry_arg_ptr(in.device))));
+    region_verify(out);
+}
+
+TEST(votes_and_the_hosts_width)
+{
+    check_votes((shape){45, 1, 1});
+    if (info->lanes > 1)
+        check_votes((shape){2 * info->lanes, 1, 1});
+}
+
+TEST(in_groups_of_any_shape)
+{
+    ferry_kernel *kernel = lanes_kernel(FERRY_U32);
     shape group;
-    for (size_t s = 0; next_shape(kernel, s, info->lanes > 1 ? 14 : 1, &group); s++) {
-        begin_case("group %zu x %zu x %zu", group.x, group.y, group.z);
-        size_t items = shape_items(group), one = random_below(items);
-        region out = region_create(GROUPS * items * sizeof(lane_facts), 0);
-        region in = region_input(GROUPS * items * sizeof(uint32_t), 0);
-        for (size_t g = 0; g < GROUPS; g++) {
-            uint32_t *words = (uint32_t *)(void *)in.host + g * items;
-            for (size_t i = 0; i < items; i++)
-                words[i] = (uint32_t)(bool[]){false, true, i == one, i != one, random_below(2)}[g]
-                           << i % 32;
-            for (size_t first = 0; first < items; first += info->lanes)
-                vote_on_host((lane_facts *)(void *)out.host + g * items + first, words + first,
-                             (uint32_t)smaller_of(items - first, info->lanes));
-        }
-        region_upload(in);
-        assert_ok(launch_groups(kernel, GROUPS, group,
-                                ARGS(ferry_arg_ptr(out.device), ferry_arg_ptr(in.device))));
-        region_verify(out);
+    for (size_t s = 0; next_shape(kernel, s, info->lanes > 1 ? SIZE_MAX : 1, &group); s++) {
+        check_votes(group);
+        check_lane_ops(kernel, group, (fold){FERRY_U32, FERRY_U32, .op = (ferry_op)(s % 3)},
+                       (uint32_t)random_below(info->lanes));
     }
 }
 

@@ -80,6 +80,16 @@ class HowTo(ProgramTest):
             "MATMUL", r"FERRY_ERR_INVALID: kernel 'matmul': argument 3, 'n', is a uint32_t .* passes the float \d+\."
         )
 
+    def test_decode(self) -> None:
+        self.run_example("DECODE")
+
+    def test_native_benchmark(self) -> None:
+        output = self.output_of(run("FERRY_BENCH_NATIVE", "product", "add"))
+        self.assertEqual(re.findall(r"(?m)^(\w+) +portable", output), ["product_f16", "product_i4", "add_floats"])
+        refused = run("FERRY_BENCH_NATIVE", "produce")
+        self.assertEqual(refused.returncode, 2)
+        self.assertRegex(refused.stderr, r"(?s)softmax.*'produce' is not")
+
 
 if __name__ == "__main__":
     main()

@@ -65,7 +65,7 @@ static void write_outline(ferry_source *source, const ferry_source_options *opti
         ferry_parameters_read(outline, &source->declared);
     fputs("#define FERRY_DEVICE_CODE 1\n", out);
     fputs(options->traits->flushes_denormals ? "#define FERRY_FLUSHES_DENORMALS 1\n" : "", out);
-    static const char *const for_lanes[] = {"ferry_lane_", "ferry_group_reduce", "ferry_group_scan",
+    static const char *const for_lanes[] = {"ferry_lane", "ferry_group_reduce", "ferry_group_scan",
                                             NULL};
     if (options->traits->lanes_exchange && ferry_outline_mentions(outline, for_lanes))
         fprintf(out, "#define FERRY_USES_LANES %zu\n", options->info->lanes);

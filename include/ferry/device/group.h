@@ -2,7 +2,8 @@
  *
  * T and `op` are as in device/combine.h. The whole group calls these. `scratch` is local memory
  * with one element for each item; they begin and end with a barrier, so it is free for other use
- * before and after. A float sum depends only on the values, the group's size and the device.
+ * before and after. A float sum depends only on the values, the group's size and the device. On
+ * CUDA they take up to 512 bytes of static local memory for each T.
  *
  *   ferry_group_reduce_T(op, value, scratch)           the total, for every item
  *   ferry_group_scan_T(op, value, scratch)             up to and with this item
@@ -12,68 +13,96 @@
 
 #if FERRY_LANES > 1
 
-/* Each run of lanes works by itself, and leaves its total in scratch. */
-#define FERRY_SHARE_RUNS(value, is_holder)                \
-    ferry_barrier();                                      \
-    if (is_holder)                                        \
-        scratch[ferry_item_rank() / FERRY_LANES] = value; \
-    ferry_barrier();
+/* Memory of the call's own spares the two barriers that guard the caller's scratch. */
+#ifdef FERRY_OWN_LOCAL_ARRAY
+#define FERRY_RUN_TOTALS(type)                            \
+    FERRY_OWN_LOCAL_ARRAY(type, totals, 2 * FERRY_LANES); \
+    FERRY_LOCAL_PTR(type) joined = totals + FERRY_LANES
+#define FERRY_GUARD_SCRATCH() ((void)0)
+#else
+#define FERRY_RUN_TOTALS(type)              \
+    FERRY_LOCAL_PTR(type) totals = scratch; \
+    FERRY_LOCAL_PTR(type) joined = scratch
+#define FERRY_GUARD_SCRATCH() ferry_barrier()
+#endif
 
-/* ferry_fold_runs_T combines the first `count` of those totals. A load of 16 bytes costs about as
- * much as a shuffle, and does the work of two. */
-#define FERRY_DEFINE_FOLD_RUNS(T, type, to_bits, from_bits)                                     \
-    FERRY_INLINE type ferry_fold_runs_##T(uint32_t op, FERRY_LOCAL_PTR(type) scratch,           \
-                                          uint32_t count)                                       \
+/* NVIDIA's and AMD's groups have at most 1024 items, so no more runs than lanes. */
+#if defined(FERRY_PTX_ARCH) || defined(FERRY_AMD_LANES)
+#define FERRY_ONE_RUN_JOINS_ALL 1
+#else
+#define FERRY_ONE_RUN_JOINS_ALL 0
+#endif
+
+/* Each run works by itself, and one of its lanes holds its total. ferry_join_runs_T has the first
+ * run scan those. It returns the total of the runs before this item's, and sets that of all. */
+#define FERRY_DEFINE_JOIN_RUNS(T, type, to_bits, from_bits)                                     \
+    FERRY_INLINE type ferry_join_runs_##T(uint32_t op, type value, bool is_holder, bool scans,  \
+                                          FERRY_LOCAL_PTR(type) scratch, type *all)             \
     {                                                                                           \
-        uint32_t items = ferry_group_items(), lane = ferry_lane_id(), words[8];                 \
-        type total = ferry_identity_##T(op);                                                    \
-        if (FERRY_LANES < 4 || items % FERRY_LANES || items > 4 * FERRY_LANES * FERRY_LANES ||  \
-            ferry_skew_local(scratch, 16)) {                                                    \
-            FERRY_NO_UNROLL                                                                     \
-            for (uint32_t run = 0; run < count; run++)                                          \
-                total = ferry_combine_##T(op, total, scratch[run]);                             \
-            return total;                                                                       \
-        }                                                                                       \
-        if (FERRY_REDUCES_AT_ONCE(type, op))                                                    \
-            return ferry_full_run_reduce_##T(                                                   \
-                op, lane < count ? ferry_combine_##T(op, total, scratch[lane]) : total);        \
-        uint32_t sharers = 1U << (32 - ferry_clz((items - 1) / (4 * FERRY_LANES)));             \
-        uint32_t first = 4 * (lane & (sharers - 1));                                            \
-        ferry_split_u32x4(words, ferry_load_local(ferry_u32x4, scratch + first));               \
-        if (sizeof(type) == 8)                                                                  \
-            ferry_split_u32x4(words + 4, ferry_load_local(ferry_u32x4, scratch + first + 2));   \
-        FERRY_UNROLL                                                                            \
-        for (uint32_t i = 0; i < 4; i++) {                                                      \
-            uint64_t bits =                                                                     \
-                sizeof(type) == 8 ? (uint64_t)words[2 * i + 1] << 32 | words[2 * i] : words[i]; \
-            total = first + i < count ? ferry_combine_##T(op, total, from_bits(bits)) : total;  \
-        }                                                                                       \
+        FERRY_RUN_TOTALS(type);                                                                 \
+        uint32_t rank = ferry_item_rank(), own = rank / FERRY_LANES;                            \
+        uint32_t last = (ferry_group_items() - 1) / FERRY_LANES;                                \
+        type carry = ferry_identity_##T(op);                                                    \
+        FERRY_GUARD_SCRATCH();                                                                  \
+        if (is_holder)                                                                          \
+            totals[own] = value;                                                                \
+        ferry_barrier();                                                                        \
         FERRY_NO_UNROLL                                                                         \
-        for (uint32_t mask = 1; mask < sharers; mask *= 2)                                      \
-            total = ferry_combine_##T(op, total, ferry_lane_shuffle_xor_##T(total, mask));      \
-        return total;                                                                           \
+        for (uint32_t at = rank; own == 0; at += FERRY_LANES) {                                 \
+            value = rank == 0 ? carry : ferry_identity_##T(op);                                 \
+            value = at <= last ? ferry_combine_##T(op, value, totals[at]) : value;              \
+            if (!scans && last > 0 && FERRY_REDUCES_AT_ONCE(type, op))                          \
+                value = ferry_full_run_reduce_##T(op, value);                                   \
+            else                                                                                \
+                value = ferry_lane_scan_##T(op, value);                                         \
+            if (at <= last)                                                                     \
+                joined[at] = value;                                                             \
+            if (FERRY_ONE_RUN_JOINS_ALL || (at | (FERRY_LANES - 1)) >= last)                    \
+                break;                                                                          \
+            carry = ferry_lane_shuffle_##T(value, FERRY_LANES - 1);                             \
+        }                                                                                       \
+        ferry_barrier();                                                                        \
+        if (all)                                                                                \
+            *all = joined[last];                                                                \
+        value = own > 0 ? joined[own - 1] : ferry_identity_##T(op);                             \
+        FERRY_GUARD_SCRATCH();                                                                  \
+        return value;                                                                           \
+    }                                                                                           \
+    /* Where it takes one instruction, each run does that for itself. */                        \
+    FERRY_INLINE type ferry_runs_before_##T(uint32_t op, type value,                            \
+                                            FERRY_LOCAL_PTR(type) scratch, type *all)           \
+    {                                                                                           \
+        uint32_t rank = ferry_item_rank(), items = ferry_group_items(), lane = ferry_lane_id(); \
+        bool is_last = lane == FERRY_LANES - 1 || rank == items - 1;                            \
+        if (!FERRY_REDUCES_AT_ONCE(type, op) || items % FERRY_LANES)                            \
+            return ferry_join_runs_##T(op, value, is_last, true, scratch, all);                 \
+        type none = ferry_identity_##T(op);                                                     \
+        ferry_barrier();                                                                        \
+        if (lane == FERRY_LANES - 1)                                                            \
+            scratch[rank / FERRY_LANES] = value;                                                \
+        ferry_barrier();                                                                        \
+        value = lane < items / FERRY_LANES ? ferry_combine_##T(op, none, scratch[lane]) : none; \
+        ferry_barrier();                                                                        \
+        if (all)                                                                                \
+            *all = ferry_full_run_reduce_##T(op, value);                                        \
+        return ferry_full_run_reduce_##T(op, lane < rank / FERRY_LANES ? value : none);         \
     }
-FERRY_EACH_TYPE(FERRY_DEFINE_FOLD_RUNS)
-
-#define FERRY_RUN_COUNT ((ferry_group_items() + FERRY_LANES - 1) / FERRY_LANES)
+FERRY_EACH_TYPE(FERRY_DEFINE_JOIN_RUNS)
 
 #define FERRY_DEFINE_GROUP_OPS(T, type, to_bits, from_bits)                                        \
     FERRY_INLINE type ferry_group_reduce_##T(uint32_t op, type value,                              \
                                              FERRY_LOCAL_PTR(type) scratch)                        \
     {                                                                                              \
-        value = ferry_lane_reduce_##T(op, value);                                                  \
-        FERRY_SHARE_RUNS(value, ferry_lane_id() == 0)                                              \
-        value = ferry_fold_runs_##T(op, scratch, FERRY_RUN_COUNT);                                 \
-        ferry_barrier();                                                                           \
-        return value;                                                                              \
+        type total;                                                                                \
+        ferry_join_runs_##T(op, ferry_lane_reduce_##T(op, value), ferry_lane_id() == 0, false,     \
+                            scratch, &total);                                                      \
+        return total;                                                                              \
     }                                                                                              \
     FERRY_INLINE type ferry_group_scan_##T(uint32_t op, type value, FERRY_LOCAL_PTR(type) scratch) \
     {                                                                                              \
         value = ferry_lane_scan_##T(op, value);                                                    \
-        FERRY_SHARE_RUNS(value, ferry_lane_id() == ferry_lanes_present() - 1)                      \
-        type runs = ferry_fold_runs_##T(op, scratch, ferry_item_rank() / FERRY_LANES);             \
-        ferry_barrier();                                                                           \
-        return ferry_combine_##T(op, runs, value);                                                 \
+        return ferry_combine_##T(op, ferry_runs_before_##T(op, value, scratch, FERRY_NULL),        \
+                                 value);                                                           \
     }                                                                                              \
     FERRY_INLINE type ferry_group_scan_before_##T(uint32_t op, type value,                         \
                                                   FERRY_LOCAL_PTR(type) scratch, type *total)      \
@@ -82,11 +111,7 @@ FERRY_EACH_TYPE(FERRY_DEFINE_FOLD_RUNS)
         bool can_undo = op == FERRY_OP_SUM && FERRY_IS_INTEGER(type);                              \
         type below = can_undo ? from_bits(to_bits(with) - to_bits(value))                          \
                               : ferry_lane_shuffle_up_##T(with, 1);                                \
-        FERRY_SHARE_RUNS(with, ferry_lane_id() == ferry_lanes_present() - 1)                       \
-        type runs = ferry_fold_runs_##T(op, scratch, ferry_item_rank() / FERRY_LANES);             \
-        type all = ferry_fold_runs_##T(op, scratch, FERRY_RUN_COUNT);                              \
-        ferry_barrier();                                                                           \
-        *total = all;                                                                              \
+        type runs = ferry_runs_before_##T(op, with, scratch, total);                               \
         return can_undo || ferry_lane_id() > 0 ? ferry_combine_##T(op, runs, below) : runs;        \
     }
 
