@@ -1,6 +1,7 @@
 #include "open.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "memory/pool.h"

@@ -1,4 +1,4 @@
-/* A double-buffered matrix product on the begin/wait pair. bench/matmul times the same kernel. */
+/* A double-buffered matrix product on the begin/wait pair. bench/native times the same kernel. */
 #include "matmul.h"
 #include "example.h"
 

@@ -16,6 +16,16 @@
  *   ferry_local_ptr(T, space)             its memory
  *   FERRY_UNROLL, FERRY_NO_UNROLL         before a loop
  *
+ * Hints before a loop for a CPU's compiler, which other devices ignore
+ *   FERRY_WIDE_LOOP     its turns do not depend on each other through memory; not for a float sum
+ *   FERRY_SCALAR_LOOP   its accesses are scattered, so it is unrolled and not vectorised
+ *   FERRY_PLAIN_LOOP    it is short or seldom runs, so it is left as it is
+ *
+ * Defined only where they hold, for #ifdef
+ *   FERRY_FLUSHES_DENORMALS    float arithmetic and comparisons take a denormal for 0
+ *   FERRY_ARGS_ARE_CONSTANTS   4 KiB of arguments fit, and are cheap to read at fixed places
+ *   FERRY_ARGS_ARE_REGISTERS   a run-time index into a by-value argument is costly
+ *
  * Items and groups. `d` is 0, 1 or 2, and the results are uint64_t.
  *   ferry_local_id(d), ferry_group_id(d), ferry_global_id(d)
  *   ferry_group_size(d), ferry_group_count(d), ferry_global_size(d)

@@ -78,8 +78,8 @@ ferry_status launch_kernel(ferry_queue *queue, ferry_program *program, const cha
 
 static void start_afresh(void)
 {
-    const char *settings[] = {"FERRY_BACKEND", "FERRY_TUNING", "FERRY_CHECK", "FERRY_TRACE",
-                              "FERRY_CACHE_MAX_MB"};
+    const char *settings[] = {"FERRY_BACKEND", "FERRY_TUNING",       "FERRY_CHECK",
+                              "FERRY_TRACE",   "FERRY_CACHE_MAX_MB", "FERRY_LANES"};
     for (size_t i = 0; i < COUNT_OF(settings); i++)
         unsetenv(settings[i]);
     setenv("HOME", folder, 1);

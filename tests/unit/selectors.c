@@ -130,3 +130,19 @@ TEST(each_open_needs_its_close)
     ferry_device_close(second);
     assert_int_equal(fake.live[FAKE_DEVICE], 0);
 }
+
+TEST(a_width_that_the_device_lacks_is_refused)
+{
+    ferry_device *opened;
+    list_three_backends();
+    assert_ok(ferry_device_open("first:0", &opened));
+    size_t lanes = ferry_device_get_info(opened)->lanes;
+    ferry_device_close(opened);
+    const char *wrong[] = {text_of("%zu", 2 * lanes), text_of("%zux", lanes), "wide"};
+    for (size_t i = 0; i < COUNT_OF(wrong); i++) {
+        setenv("FERRY_LANES", wrong[i], 1);
+        assert_invalid(ferry_device_open("first:0", &opened), "FERRY_LANES", wrong[i]);
+    }
+    setenv("FERRY_LANES", text_of(" %zu\r", lanes), 1);
+    assert_opens("first:0", "first:0");
+}

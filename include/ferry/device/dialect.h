@@ -1,4 +1,5 @@
-/* What the layer needs of C and of C++, under one spelling. All of it is the library's own. */
+/* What the layer needs of C and of C++, under one spelling. But for the hints that
+ * <ferry/device.h> names, it is the library's own. */
 #ifndef FERRY_DEVICE_DIALECT_H
 #define FERRY_DEVICE_DIALECT_H
 

@@ -7,7 +7,9 @@
  * included, is tile_rows x tile_cols elements from (top, left). These are signed, and the tile may
  * reach any distance outside the image, where `border` says what it holds: FERRY_BORDER_ZERO,
  * _CLAMP or _WRAP. No byte outside the image's rows is read. It begins and ends with a barrier,
- * and is fastest when `local`, local_pitch and the tile's row are multiples of 16 bytes. */
+ * and is fastest when `local`, local_pitch and the tile's row are multiples of 16 bytes.
+ *
+ *   ferry_border_index(index, size, border)   the index that one stands for, or -1 for a zero */
 #ifndef FERRY_DEVICE_HALO_H
 #define FERRY_DEVICE_HALO_H
 

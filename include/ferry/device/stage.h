@@ -17,7 +17,12 @@
  * were begun later, so a double buffer overlaps best as: wait, barrier, begin the next, compute.
  *
  * With FERRY_HAS_BULK_COPY, ferry_stage_bulk and ferry_unstage_bulk are the first two on the copy
- * engine. They take a little static local memory. */
+ * engine. They take a little static local memory.
+ *
+ * For copies of your own, described where they are defined:
+ *   ferry_range_cut, ferry_cut_range(to_skew, from_skew, bytes)
+ *   FERRY_COPY_RANGE_ENDS(to, from, bytes, cut), ferry_get_chunks(local, global, chunks)
+ *   FERRY_COPY_BATCHED(T, store, to, load, from, bytes) */
 #ifndef FERRY_DEVICE_STAGE_H
 #define FERRY_DEVICE_STAGE_H
 
@@ -32,7 +37,7 @@
     ferry_put_range((ferry_global_bytes)(to), (ferry_local_const_bytes)(from), (uint32_t)(bytes))
 
 /* A range is `head` single bytes, `chunks` of 16 that are aligned at the destination, then single
- * bytes again. */
+ * bytes again. The skews are those of ferry_skew(address, 16). */
 typedef struct ferry_range_cut {
     uint32_t head, chunks;
 } ferry_range_cut;
@@ -48,6 +53,7 @@ FERRY_INLINE ferry_range_cut ferry_cut_range(uint32_t to_skew, uint32_t from_ske
     return cut;
 }
 
+/* The group copies the single bytes of a cut range, between pointers to bytes of any memory. */
 #define FERRY_COPY_RANGE_ENDS(to, from, bytes, cut)                     \
     FERRY_NO_UNROLL                                                     \
     for (uint32_t i = ferry_item_rank(); i < (bytes)-16 * (cut).chunks; \
@@ -56,7 +62,8 @@ FERRY_INLINE ferry_range_cut ferry_cut_range(uint32_t to_skew, uint32_t from_ske
         (to)[at] = (from)[at];                                          \
     }
 
-/* Four loads before the first store, since the compiler may not reorder them itself. */
+/* The group copies aligned units of a type, by ferry_load, ferry_store or their _local forms. Four
+ * loads come before the first store, since the compiler may not reorder them itself. */
 #define FERRY_COPY_BATCHED(type, store, to, load, from, end)                        \
     {                                                                               \
         uint32_t step = (uint32_t)sizeof(type) * ferry_group_items();               \

@@ -4,7 +4,11 @@
  *
  *   ferry_stage_2d(local, local_pitch, global, global_pitch, row_bytes, rows)
  *   ferry_unstage_2d(global, global_pitch, local, local_pitch, row_bytes, rows)
- *   ferry_stage_2d_begin(...), ferry_unstage_2d_unsynced(...)      the same, with no barrier */
+ *   ferry_stage_2d_begin(...), ferry_unstage_2d_unsynced(...)      the same, with no barrier
+ *
+ * For loops of your own over a tile, described where they are defined:
+ *   ferry_cell, ferry_first_cell(cols), ferry_next_cell(&cell), FERRY_EACH_CELL(cell, rows, cols)
+ */
 #ifndef FERRY_DEVICE_STAGE_2D_H
 #define FERRY_DEVICE_STAGE_2D_H
 

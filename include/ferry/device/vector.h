@@ -5,6 +5,7 @@
  * made by ferry_make_u32x4(x, y, z, w) and the like. They have no operators.
  *
  * Each of these is described where it is defined:
+ *   ferry_global_bytes, ferry_global_const_bytes, ferry_local_bytes, ferry_local_const_bytes
  *   ferry_load(T, global), ferry_store(T, global, value), ferry_load_local, ferry_store_local
  *   ferry_load16_unaligned(global), ferry_load16_unaligned_local(local), ferry_store16_part
  *   ferry_skew(global, align), ferry_skew_local(local, align)
@@ -21,6 +22,7 @@
 #ifndef FERRY_DEVICE_VECTOR_H
 #define FERRY_DEVICE_VECTOR_H
 
+/* Pointers to bytes. */
 typedef FERRY_GLOBAL uint8_t *ferry_global_bytes;
 typedef FERRY_GLOBAL const uint8_t *ferry_global_const_bytes;
 typedef FERRY_LOCAL_PTR(uint8_t) ferry_local_bytes;
