@@ -8,7 +8,7 @@ foreach name, filters : {
   'intel': [],
   'rusticl': [],
   'pocl-5.0': ['stage_copy/', 'language/', 'kernel_stage/'],
-  'pocl-7.1': ['histogram/', 'lookup/', 'language/', 'kernel_group/'],
+  'pocl-7.1': ['histogram/', 'lookup/', 'language/', 'kernel_group/', 'kernel_lanes/votes'],
 }
   forms = {'cpu': filters}
   if filters.length() == 0
@@ -31,9 +31,47 @@ foreach name, filters : {
       depends: plugins,
       suite: 'beds',
       timeout: 900,
+      priority: name == 'rusticl' ? 2 : 0,
     )
   endforeach
 endforeach
+
+# Those ran Intel's runtime at 16 lanes. A kernel without lanes is the same text at every width, so
+# the cache has it by now.
+foreach lanes : ['32', '64']
+  test(
+    'gpu-forms-intel-' + lanes,
+    bed,
+    args: ['intel', conformance, '--level', 'small', algorithm_filters, 'kernel_lanes/', 'kernel_group/'],
+    env: {'FERRY_TUNING': 'gpu', 'FERRY_LANES': lanes},
+    depends: plugins,
+    suite: 'beds',
+    timeout: 900,
+    priority: -1,
+  )
+endforeach
+test('decode-intel', bed, args: ['intel', decode_example], depends: plugins, suite: 'beds', timeout: 300)
+test(
+  'checked-lanes-intel',
+  bed,
+  args: ['intel', checked.full_path(), faults, 'lanes/'],
+  depends: plugins,
+  suite: 'beds',
+  timeout: 300,
+)
+
+# This runtime ends a sub-group with each row of a group, which only the OpenCL plugin allows for.
+if test_driver_compiles
+  with_sub_groups = ['stage_copy/', 'reduce/', 'scan/', 'select/', 'kernel_lanes/', 'kernel_numbers/', '^*groups_of_any_shape']
+  test(
+    'gpu-forms-level_zero-intel',
+    bed,
+    args: ['intel', with_test_driver.full_path(), on_test_driver, conformance, '--level', 'small', with_sub_groups],
+    depends: [level_zero_plugin, level_zero_test_driver],
+    suite: 'beds',
+    timeout: 900,
+  )
+endif
 
 # It holds the core, to ask for each variant by name.
 rocm_builds = executable(
@@ -48,11 +86,15 @@ rocm_builds = executable(
   export_dynamic: true,
 )
 configure_file(input: 'plugins.conf', output: 'plugins.conf', copy: true)
+language_kernels = []
+foreach name : ['atomics', 'group', 'lanes', 'numbers']
+  language_kernels += files('../conformance/kernels' / name + '.c')
+endforeach
 foreach gpu, variants : {'gfx90a': '', 'gfx1100': '', 'gfx942': 'stencil/blocks TYPE=f32'}
   test(
     'builds-' + gpu,
     bed,
-    args: ['rocm', rocm_builds, gpu, variants, example_kernels],
+    args: ['rocm', rocm_builds, gpu, variants, example_kernels, language_kernels],
     env: {'FERRY_PLUGINS_CONF': meson.current_build_dir() / 'plugins.conf', 'FERRY_CACHE_MAX_MB': '0'},
     depends: plugins,
     suite: 'beds',
