@@ -143,7 +143,9 @@ static void prepare_atomics(trial *t, const trial_kind *kind, const ferry_device
 {
     (void)kind;
     t->items[0] = info->is_gpu ? 1 << 20 : 1 << 16;
-    add_array(t, COUNTERS * sizeof(float));
+    /* The counters' address decides how many parts of the cache share the work. In an array this
+     * large it is aligned alike on both sides. */
+    add_array(t, 4 << 20);
     add_words(t, t->items[0]);
     t->check = check_atomics;
 }
