@@ -292,6 +292,8 @@ static int parse_and_compile(int argc, char **argv, request *asked)
 
 int command_compile(int argc, char **argv)
 {
+    /* NVIDIA's OpenCL gives no warnings for source that its own cache has. */
+    setenv("CUDA_CACHE_DISABLE", "1", true);
     const char **words = must_have(calloc(2 * (size_t)argc, sizeof *words));
     int status =
         parse_and_compile(argc, argv, &(request){.defines = words, .backends = words + argc});

@@ -1,6 +1,9 @@
 /* Portable source gives C's answer, or is refused. */
 #include "suite.h"
 
+#include <time.h>
+#include <unistd.h>
+
 #include <stdalign.h>
 
 static void assert_cases_hold(const char *name, size_t least)
@@ -130,8 +133,10 @@ TEST(what_would_differ_is_refused)
 
 TEST(warnings_are_in_the_log)
 {
-    const char *code = "FERRY_FUNC int sign(float x) { if (x > 0) return 1; }\n" BODY(
-        "float unset; *x = unset + sign(*x) + abs(*x);");
+    /* NVIDIA's OpenCL gives no log for source that its own cache has, so this is new each time. */
+    const char *code = text_of("FERRY_FUNC int sign(float x) { if (x > 0) return 1; }\n" BODY(
+                                   "float unset; *x = unset + sign(*x) + abs(*x) + %lldLL;"),
+                               (long long)time(NULL) * 100000 + getpid());
     ferry_program *program = NULL;
     assert_ok(ferry_program_create(device, &(ferry_program_desc){.code = code}, &program));
     const char *log = text_of("%s", ferry_program_log(program));
