@@ -108,6 +108,27 @@ FERRY_INLINE void pack_values(uint32_t *words, const vector *loaded, const opera
 }
 #endif
 
+#define LINE_BYTES 128
+
+/* The group asks the cache for these elements, if they are among the `all`. */
+FERRY_INLINE void prefetch_elements(ferry_global_const_bytes array, uint32_t elem, uint64_t first,
+                                    uint32_t count, uint64_t all)
+{
+    uint32_t bytes = first + count <= all ? count * elem : 0;
+    array += first * elem;
+    FERRY_NO_UNROLL
+    for (uint32_t at = LINE_BYTES * RANK; at < bytes; at += LINE_BYTES * ITEMS)
+        ferry_prefetch(array + at);
+}
+
+#define PREFETCH_ARRAY(k, row) prefetch_elements(from->at[k], SIZE_OF(row), first, count, all);
+
+FERRY_INLINE void prefetch_values(const operands *from, uint64_t first, uint32_t count,
+                                  uint64_t all)
+{
+    ARRAYS(PREFETCH_ARRAY)
+}
+
 /* Defines `name`, with which a group visits `count` vectors from element `first` on. `visit` gets
  * the state, the operands, a vector, and its number among those. */
 #define DEFINE_VISITS(name, state_t, visit)                                                     \
@@ -125,11 +146,14 @@ FERRY_INLINE void pack_values(uint32_t *words, const vector *loaded, const opera
             for (uint32_t n = 0; n < IN_FLIGHT; n++)                                            \
                 visit(state, from, &loaded[n], at + n * ITEMS);                                 \
         }                                                                                       \
-        FERRY_NO_UNROLL                                                                         \
-        for (; at < count; at += ITEMS) {                                                       \
-            load_vector(loaded, from, first + at * WIDTH, is_aligned);                          \
-            visit(state, from, loaded, at);                                                     \
-        }                                                                                       \
+        FERRY_UNROLL                                                                            \
+        for (uint32_t n = 0; n < IN_FLIGHT - 1; n++)                                            \
+            if (at + n * ITEMS < count)                                                         \
+                load_vector(&loaded[n], from, first + (at + n * ITEMS) * WIDTH, is_aligned);    \
+        FERRY_UNROLL                                                                            \
+        for (uint32_t n = 0; n < IN_FLIGHT - 1; n++)                                            \
+            if (at + n * ITEMS < count)                                                         \
+                visit(state, from, &loaded[n], at + n * ITEMS);                                 \
     }                                                                                           \
     FERRY_INLINE void name(state_t state, const operands *from, uint64_t first, uint32_t count) \
     {                                                                                           \

@@ -13,9 +13,6 @@
 #include "values.h"
 #include "variant.h"
 
-#include <stdlib.h> /*TUNE*/
-#define TUNE(name, value) (getenv(name) ? (size_t)atol(getenv(name)) : (size_t)(value))
-
 #define FERRY_PASS_RANGES 4
 
 /* One launch of a variant. Its kernel takes the number of its first group; each range as its

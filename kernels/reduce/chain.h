@@ -150,6 +150,23 @@ FERRY_INLINE void look_back(const job *work, chain c, uint32_t tile, total_t own
     ferry_barrier();
 }
 
+/* `total` with those of the tiles before, for one item of a later pass. */
+FERRY_INLINE total_t with_published(chain c, uint32_t tile, total_t total)
+{
+    FERRY_NO_UNROLL
+    for (uint32_t level = 0; level < c.p.levels; level++) {
+        uint32_t index = tile >> CHAIN_FAN_BITS * level;
+        FERRY_GLOBAL signal_word *block = signal_at(c, level, index - index % CHAIN_FAN);
+        total_t carry = NEUTRAL, part;
+        for (uint32_t place = first_needed(c, tile, level); place < index % CHAIN_FAN; place++) {
+            read_signal(block + place * SIGNAL_WORDS, &part);
+            carry = combine(carry, part);
+        }
+        total = combine(carry, total);
+    }
+    return total;
+}
+
 /* All that lies before a stretch of elements. Only a float sum keeps the levels apart. */
 #define CARRY_LEVELS (IS_ROUNDED ? 2 + CHAIN_LEVELS : 1)
 typedef struct {

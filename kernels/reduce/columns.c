@@ -23,6 +23,7 @@ typedef struct {
     total_t levels[HAS_LEVELS ? 3 + COLUMN_LEVELS : 1][WIDTH];
     uint64_t cols, first_row, rows[WIDTH]; /* the last is what turns a row into the user's */
     uint64_t rows_in_one;
+    uint32_t rows_ahead;
     ferry_global_bytes dst;
     bool stores, is_exclusive;
 } column_state;
@@ -82,6 +83,10 @@ FERRY_INLINE void take_row(column_state *s, const operands *from, uint64_t i, ui
 }
 
 #if DEPTH
+#define PREFETCH_AT(k, row) ferry_prefetch(from->at[k] + i * SIZE_OF(row));
+
+FERRY_INLINE void prefetch_at(const operands *from, uint64_t i){ARRAYS(PREFETCH_AT)}
+
 /* Gives how many of the rows it took. */
 FERRY_INLINE uint64_t take_batches(column_state *s, const operands *from, uint64_t i,
                                    uint64_t width, uint64_t rows, bool is_aligned)
@@ -90,6 +95,11 @@ FERRY_INLINE uint64_t take_batches(column_state *s, const operands *from, uint64
     FERRY_NO_UNROLL
     for (; row + DEPTH <= rows; row += DEPTH) {
         vector loaded[DEPTH];
+        if (SCANS && s->rows_ahead && row + s->rows_ahead + DEPTH <= rows) {
+            FERRY_UNROLL
+            for (uint32_t d = 0; d < DEPTH; d += 8)
+                prefetch_at(from, i + (s->rows_ahead + d + RANK % 8) * width);
+        }
         FERRY_UNROLL
         for (uint32_t d = 0; d < DEPTH; d++)
             load_vector(&loaded[d], from, i + d * width, is_aligned);
@@ -159,12 +169,13 @@ FERRY_KERNEL void ferry_reduce_columns(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(tot
     column_state state, *s = &state;
     s->cols = ferry_min(p.width - col, WIDTH);
     s->first_row = chunk * p.chunk_rows;
-    s->rows_in_one = IS_ARG ? quotient(p.width, p.inner) : 1;
+    s->rows_in_one = IS_ARG && p.width > p.inner ? quotient(p.width, p.inner) : 1;
+    s->rows_ahead = p.rows_ahead;
     s->dst = RANGE(dst);
     s->stores = !p.stores_totals;
     s->is_exclusive = p.is_exclusive;
     EACH_COLUMN
-    s->rows[v] = IS_ARG ? quotient(col + v, p.inner) : 0;
+    s->rows[v] = s->rows_in_one > 1 ? quotient(col + v, p.inner) : 0;
     FERRY_GLOBAL const total_t *totals = (FERRY_GLOBAL const total_t *)RANGE(totals);
     begin_chunk(s, totals, batch, chunk, col, p);
 
@@ -173,7 +184,7 @@ FERRY_KERNEL void ferry_reduce_columns(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(tot
     if (p.reads_totals) {
         for (; row < rows; row++) {
             EACH_COLUMN
-            s->levels[0][v] = combine(s->levels[0][v], totals[i + row * p.width + v]);
+            s->levels[0][v] = merge(s->levels[0][v], totals[i + row * p.width + v]);
         }
     }
 #if DEPTH
@@ -190,9 +201,7 @@ FERRY_KERNEL void ferry_reduce_columns(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(tot
     {
         uint64_t last = i + rows * p.width + v, at = line * p.width + col + v;
         if (!SCANS && chunk + 1 == p.chunks && col + v < p.last_width)
-            take(s, v,
-                 p.reads_totals ? totals[last] : total_in_row(s, value_at(&from, last), rows, v),
-                 false);
+            take(s, v, total_in_row(s, value_at(&from, last), rows, v), false);
         if (p.stores_totals)
             ((FERRY_GLOBAL total_t *)RANGE(dst))[at] = running_total(s, v, 3);
         else if (!SCANS)

@@ -1,16 +1,13 @@
 /* Reduces or, with SCANS, scans a tile of segments of neighbouring elements. A segment that began
  * in an earlier tile goes on from the totals that a first pass left. No group waits for another. */
+#define PLACE_BITS 0
 #include "fold.h"
 #include "tiles.h"
 
 /* combine for a total that is never a NaN minimum or maximum, which one instruction can do. */
 FERRY_INLINE total_t add_to(total_t total, total_t value)
 {
-#if IS_ARG
-    return total.index == NO_INDEX || (value.index != NO_INDEX && BEATS(value.value, total.value))
-               ? value
-               : total;
-#elif (OP == MIN || OP == MAX) && !defined(FERRY_FLUSHES_DENORMALS)
+#if (OP == MIN || OP == MAX) && !defined(FERRY_FLUSHES_DENORMALS)
     return OP == MIN ? ferry_min(total, value) : ferry_max(total, value);
 #else
     return combine(total, value);
@@ -101,7 +98,27 @@ FERRY_INLINE void scan_range(ferry_global_bytes dst, const operands *from, uint6
     }
 }
 
-#if IS_FLOAT(TYPE) && OP <= MAX
+#if IS_ARG
+
+#define BLOCK 256
+
+/* Few blocks hold a new record, and the test for one is a loop of vectors. */
+FERRY_INLINE total_t fold_range(const operands *from, uint64_t first, uint64_t end)
+{
+    total_t total = NEUTRAL;
+    for (; first < end; first += BLOCK) {
+        uint64_t stop = ferry_min(first + BLOCK, end);
+        uint32_t has_record = total.index == NO_INDEX;
+        if (!has_record)
+            for (uint64_t at = first; at < stop; at++)
+                has_record |= BEATS(value_at(from, at), total.value);
+        for (uint64_t at = first; has_record && at < stop; at++)
+            total = add_to(total, total_at(from, at));
+    }
+    return total;
+}
+
+#elif IS_FLOAT(TYPE) && OP <= MAX
 
 /* A compiler may not reorder floats, so the lanes of its vectors are spelt out. */
 #define LANES 32
@@ -156,20 +173,24 @@ FERRY_INLINE total_t fold_block(const operands *from, uint64_t at, uint64_t end)
 
 #endif
 
+#if !IS_ARG
 FERRY_INLINE total_t fold_range(const operands *from, uint64_t first, uint64_t end)
 {
+    if (end - first <= BLOCK)
+        return first < end ? fold_block(from, first, end) : NEUTRAL;
     ladder totals;
     begin_ladder(&totals);
     total_t total = NEUTRAL;
     for (uint64_t at = first; at < end; at += BLOCK) {
         total_t block = fold_block(from, at, ferry_min(at + BLOCK, end));
-        if (IS_ROUNDED && end - first > BLOCK)
+        if (IS_ROUNDED)
             climb(&totals, block);
         else
             total = add_to(total, block);
     }
-    return IS_ROUNDED && end - first > BLOCK ? with_ladder(&totals, NEUTRAL) : total;
+    return IS_ROUNDED ? with_ladder(&totals, NEUTRAL) : total;
 }
+#endif
 
 #endif
 

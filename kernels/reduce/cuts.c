@@ -14,12 +14,15 @@ FERRY_KERNEL void ferry_reduce_cuts(FIRST_GROUP, RANGE_OUT(cuts), RANGE_IN(offse
         ferry_expect(given_offset(&list, s + 1) <= p.elements,
                      "the segments' offsets pass the end of the elements");
     }
+    /* Three probes at a time halve the trips to memory. */
     while (low < high) {
-        uint64_t middle = high - (high - low) / 2;
-        if (steps_before(&list, middle) <= tile * p.tile_steps)
-            low = middle;
-        else
-            high = middle - 1;
+        uint64_t quarter = (high - low) / 4 + 1, passed = 0;
+        FERRY_UNROLL
+        for (uint32_t k = 1; k < 4; k++)
+            passed +=
+                steps_before(&list, ferry_min(low + k * quarter, high)) <= tile * p.tile_steps;
+        low = ferry_min(low + passed * quarter, high);
+        high = ferry_min(low + quarter - 1, high);
     }
     ((FERRY_GLOBAL uint64_t *)RANGE(cuts))[tile] = low;
 }

@@ -43,10 +43,15 @@ FERRY_INLINE total_t total_of(value_t value, uint64_t index)
 
 FERRY_INLINE total_t combine(total_t a, total_t b)
 {
-    bool takes_b = b.index != NO_INDEX && (a.index == NO_INDEX || BEATS(b.value, a.value) ||
-                                           (!BEATS(a.value, b.value) && b.index < a.index));
+    bool takes_b = a.index == NO_INDEX || (b.index != NO_INDEX && BEATS(b.value, a.value));
     total_t made = {takes_b ? b.value : a.value, takes_b ? b.index : a.index};
     return made;
+}
+
+/* For totals whose elements may be interleaved. */
+FERRY_INLINE total_t merge(total_t a, total_t b)
+{
+    return a.index < b.index ? combine(a, b) : combine(b, a);
 }
 
 #define NEUTRAL total_of(0, NO_INDEX)
@@ -59,6 +64,7 @@ FERRY_INLINE total_t combine(total_t a, total_t b)
 typedef WIDE_TYPE_OF(DST) total_t;
 #define TOTAL_BYTES (SIZE_OF(DST) < 4 && !IS_STRUCT(DST) ? 4 : SIZE_OF(DST))
 #define RESULT_OF(total, start) NARROWED(DST, total)
+#define merge combine
 
 FERRY_INLINE total_t total_of(value_t value, uint64_t index)
 {
@@ -106,12 +112,16 @@ FERRY_INLINE total_t total_at(const operands *from, uint64_t i)
 }
 
 /* A few values need no more than their own width, unless they are summed and could overflow it. */
-#if OP != SUM || (SIZE_OF(TYPE) < 4 && !IS_FLOAT(TYPE))
+#if (OP != SUM && OP != CUSTOM) || (OP == SUM && SIZE_OF(TYPE) < 4 && !IS_FLOAT(TYPE))
 #define SHORT_TOTAL TYPE
 #else
 #define SHORT_TOTAL DST
 #endif
+#if OP == CUSTOM
+#define SHORT_COMBINE combine
+#else
 #define SHORT_COMBINE(a, b) \
     JOIN(ferry_combine_, WIDE_OF(SHORT_TOTAL))(IS_ARG ? OP - ARGMIN + MIN : OP, a, b)
+#endif
 
 #endif

@@ -1,32 +1,7 @@
 /* Reduces a piece of a row in each group, by an operation that commutes. A float's order depends
  * only on its place in the row. */
-#include "../vectors.h"
+#include "fold_vector.h"
 #include "runs.h"
-
-FERRY_INLINE void fold_vector(total_t *total, const operands *from, const vector *loaded,
-                              uint32_t at)
-{
-    value_t values[WIDTH];
-    FERRY_UNROLL
-    for (uint32_t v = 0; v < WIDTH; v++)
-        values[v] = value_in(loaded, from, v);
-    WIDE_TYPE_OF(SHORT_TOTAL) own = values[0];
-    FERRY_UNROLL
-    for (uint32_t v = 1; v < WIDTH; v++)
-        own = SHORT_COMBINE(own, values[v]);
-#if IS_ARG
-    /* An item's vectors come in order, and few of them hold a new record. */
-    if (own == own && (total->index == NO_INDEX || BEATS(own, total->value))) {
-        uint32_t place = WIDTH - 1;
-        FERRY_UNROLL
-        for (uint32_t v = WIDTH - 1; v-- > 0;)
-            place = ORDER_OF(values[v]) == ORDER_OF(own) ? v : place;
-        *total = total_of(own, loaded->first + place);
-    }
-#else
-    *total = combine(*total, own);
-#endif
-}
 
 DEFINE_VISITS(fold_vectors, total_t *, fold_vector)
 
@@ -42,7 +17,7 @@ FERRY_INLINE total_t fold_piece(const operands *from, uint64_t first, uint32_t c
     fold_vectors(&total, from, first + head, vectors);
     FERRY_NO_UNROLL
     for (uint32_t n = RANK; n < count - vectors * WIDTH; n += ITEMS)
-        total = combine(total, total_at(from, first + n + (n < head ? 0 : vectors * WIDTH)));
+        total = merge(total, total_at(from, first + n + (n < head ? 0 : vectors * WIDTH)));
     return total;
 }
 
@@ -56,22 +31,34 @@ FERRY_KERNEL void ferry_reduce_gpu(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(totals)
     total_t total = NEUTRAL;
     if (p.reads_totals)
         for (uint32_t n = RANK; n < count; n += ITEMS)
-            total = combine(total, ((FERRY_GLOBAL const total_t *)RANGE(totals))[first + n]);
+            total = merge(total, ((FERRY_GLOBAL const total_t *)RANGE(totals))[first + n]);
     else
         total = fold_piece(&from, first, count);
 
     local_totals scratch = ferry_local_ptr(total_t, space);
-    scratch[RANK] = total;
+#if !IS_ARG && FERRY_LANES <= 32
+    /* A partly filled run would add +0 to a sum of -0. Groups are multiples of 32. */
+    uint32_t sharers = FERRY_LANES;
+    total = JOIN(ferry_lane_reduce_, WIDE_OF(DST))(OP, total);
+#else
+    uint32_t sharers = 1;
+#endif
+    if (RANK % sharers == 0)
+        scratch[RANK / sharers] = total;
     ferry_barrier();
-    if (RANK < RUN_ITEMS) {
-        for (uint32_t at = RANK + RUN_ITEMS; at < ITEMS; at += RUN_ITEMS)
-            total = combine(total, scratch[at]);
+    uint32_t parts = (ITEMS + sharers - 1) / sharers;
+    if (RANK < RUN_ITEMS && RANK < parts) {
+        total = scratch[RANK];
+        for (uint32_t at = RANK + RUN_ITEMS; at < parts; at += RUN_ITEMS)
+            total = merge(total, scratch[at]);
         scratch[RANK] = total;
     }
     ferry_barrier();
     if (RANK != 0)
         return;
-    total = p.length ? fold_local(scratch, 0, ferry_min(ITEMS, RUN_ITEMS)) : EMPTY;
+    for (uint32_t at = 1; at < ferry_min(parts, RUN_ITEMS); at++)
+        total = merge(total, scratch[at]);
+    total = p.length ? total : EMPTY;
     if (p.pieces > 1)
         ((FERRY_GLOBAL total_t *)RANGE(dst))[GROUP] = total;
     else

@@ -1,7 +1,29 @@
 /* Reduces or, with SCANS, scans segments of neighbouring elements, in their order. A tile waits in
  * local memory as totals, and each item owns a stretch of it, with a bit for each place where a
- * segment begins. After the stretches come the places where the tile's segments end. */
-#include "../vectors.h"
+ * segment begins. After the stretches come the places where the tile's later segments begin.
+ *
+ * A COARSE reduction has the total of a vector at each place. It reads the elements at a segment's
+ * two ends again, where they fill only part of one. */
+#include "fold_vector.h"
+
+#if COARSE
+#define PLACE WIDTH
+#define TOTAL_AT total_of_place
+
+FERRY_INLINE total_t total_of_place(const operands *from, uint64_t place)
+{
+    vector loaded;
+    total_t total = NEUTRAL;
+    load_vector(&loaded, from, place * WIDTH, false);
+    fold_vector(&total, from, &loaded, 0);
+    return total;
+}
+#else
+#define PLACE 1
+#endif
+#define PLACE_BITS ((PLACE > 1) + (PLACE > 2) + (PLACE > 4) + (PLACE > 8))
+#define WHOLE_PLACE(element) (((element) + PLACE - 1) / PLACE) /* the first from there on */
+
 #include "alone.h"
 #include "tiles.h"
 
@@ -28,14 +50,14 @@ DEFINE_PACK(small_pack, SMALL_PACK)
 typedef struct {
     const operands *from;
     const segment_list *list;
-    uint64_t start; /* of the segment that is open as the tile begins */
+    uint64_t start; /* the first element of the segment that is open as the tile begins */
 } job;
 
 FERRY_INLINE total_t total_of_tile(const job *work, uint32_t tile)
 {
     tile_span span = span_of(work->list, tile);
     return fold_alone(work->from, span.first - span.first % TILE_ALIGN, STRETCH,
-                      ferry_clamp(work->start, span.first, span.end), span.end);
+                      ferry_clamp(WHOLE_PLACE(work->start), span.first, span.end), span.end);
 }
 
 #include "chain.h"
@@ -53,6 +75,11 @@ typedef struct {
 FERRY_INLINE void stage_vector(local_totals to, const operands *from, const vector *loaded,
                                uint32_t at)
 {
+#if COARSE
+    total_t total = NEUTRAL;
+    fold_vector(&total, from, loaded, at);
+    to[at] = total;
+#else
     small_pack packs[WIDTH / SMALL_PACK];
     FERRY_UNROLL
     for (uint32_t v = 0; v < WIDTH; v++)
@@ -61,26 +88,29 @@ FERRY_INLINE void stage_vector(local_totals to, const operands *from, const vect
     FERRY_UNROLL
     for (uint32_t n = 0; n < WIDTH / SMALL_PACK; n++)
         ferry_store_local(small_pack, to + at * WIDTH + n * SMALL_PACK, packs[n]);
+#endif
 }
 
 DEFINE_VISITS(stage_vectors, local_totals, stage_vector)
 
-#define IS_STAGED_AS_IT_IS (IS_PLAIN && !IS_ARG && SIZE_OF(TYPE) == TOTAL_BYTES)
+#define IS_STAGED_AS_IT_IS (IS_PLAIN && !COARSE && !IS_ARG && SIZE_OF(TYPE) == TOTAL_BYTES)
 
 /* The places around the elements get totals that change nothing. */
 FERRY_INLINE void stage_loose(const tile_state *t, const operands *from)
 {
     uint32_t first = t->first, end = t->end;
-    if (!IS_STAGED_AS_IT_IS) {
+    if (COARSE) {
+        stage_vectors(t->totals + first, from, (t->base + first) * WIDTH, end - first);
+    } else if (!IS_STAGED_AS_IT_IS) {
         first = ferry_min((first + WIDTH - 1) / WIDTH * WIDTH, end);
         end = first + (end - first) / WIDTH * WIDTH;
         stage_vectors(t->totals + first, from, t->base + first, (end - first) / WIDTH);
     }
     FERRY_NO_UNROLL
-    for (uint32_t n = RANK; n < first + t->filled - end; n += ITEMS) {
+    for (uint32_t n = ITEMS - 1 - RANK; n < first + t->filled - end; n += ITEMS) {
         uint32_t at = n < first ? n : n - first + end;
         total_t total = NEUTRAL;
-        if (!IS_STAGED_AS_IT_IS && at >= t->first && at < t->end)
+        if (!IS_STAGED_AS_IT_IS && !COARSE && at >= t->first && at < t->end)
             total = total_at(from, t->base + at);
         t->totals[at] = total;
     }
@@ -102,7 +132,7 @@ FERRY_INLINE void mark_ends(const tile_state *t, const segment_list *list, uint6
         FERRY_UNROLL
         for (uint32_t k = 0; k < ENDS_IN_FLIGHT; k++)
             ends[k] = n + k * ITEMS < t->segments
-                          ? segment_start(list, first_segment + 1 + (n + k * ITEMS))
+                          ? WHOLE_PLACE(first_element(list, first_segment + 1 + (n + k * ITEMS)))
                           : 0;
         FERRY_UNROLL
         for (uint32_t k = 0; k < ENDS_IN_FLIGHT && n + k * ITEMS < t->segments; k++) {
@@ -216,14 +246,87 @@ FERRY_INLINE total_t total_between(const tile_state *t, uint32_t start, uint32_t
     return start < end ? complete(t, t->totals[end - 1], start, end) : NEUTRAL;
 }
 
+/* Of fewer than PLACE elements. */
+FERRY_INLINE total_t fold_loose(const operands *from, uint64_t first, uint32_t count)
+{
+    total_t total = NEUTRAL;
+    FERRY_UNROLL
+    for (uint32_t n = 0; n + 1 < PLACE; n++)
+        if (n < count)
+            total = combine(total, total_at(from, first + n));
+    return total;
+}
+
+/* `whole` is the total of the places that the elements from `first` up to `end` fill. */
+FERRY_INLINE void store_segment(ferry_global_bytes dst, const operands *from, uint64_t segment,
+                                uint64_t first, uint64_t end, total_t whole)
+{
+    if (COARSE && first < end) {
+        uint32_t head = (uint32_t)ferry_min(-first % PLACE, end - first);
+        uint32_t tail = (uint32_t)((end - first - head) % PLACE);
+        whole = combine(combine(fold_loose(from, first, head), whole),
+                        fold_loose(from, end - tail, tail));
+    }
+    store_result(dst, segment, first < end ? whole : EMPTY, first);
+}
+
+/* A segment that began in an earlier tile leaves its part for finish_segment. */
+FERRY_INLINE void store_segments(const tile_state *t, ferry_global_bytes dst, const job *work,
+                                 uint64_t first_segment, FERRY_GLOBAL total_t *part)
+{
+    FERRY_NO_UNROLL
+    for (uint32_t n = RANK; n < t->segments; n += ITEMS) {
+        uint32_t start = n ? t->ends[n - 1] : t->first, end = t->ends[n];
+        uint64_t first = t->base + start, stop = t->base + end;
+        if (COARSE) {
+            first = first_element(work->list, first_segment + n);
+            stop = first_element(work->list, first_segment + n + 1);
+            end = ferry_min((uint32_t)(stop / PLACE - t->base), end);
+        }
+        total_t total = total_between(t, start, end);
+        if (n == 0 && part)
+            *part = total;
+        else
+            store_segment(dst, work->from, first_segment + n, first, stop, total);
+    }
+}
+
+FERRY_INLINE void finish_segment(ferry_global_bytes dst, const operands *from,
+                                 const segment_list *list, chain c, uint32_t tile,
+                                 FERRY_GLOBAL const total_t *parts)
+{
+    tile_span span = span_of(list, tile);
+    uint64_t first = first_element(list, span.first_segment);
+    if (span.first_segment == span.end_segment || first / PLACE >= span.first)
+        return;
+    c.first_tile = tile_of_start(list, tile, span, first / PLACE);
+    store_segment(dst, from, span.first_segment, first, first_element(list, span.first_segment + 1),
+                  with_published(c, tile, parts[tile]));
+}
+
 #endif
 
-FERRY_KERNEL void ferry_reduce_segments(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(offsets),
-                                        RANGE_IN(cuts), RANGE_OUT(signals) OPERAND_PARAMS,
-                                        segments_params p, ferry_local_arg space)
+/* These fit in fewer registers than the compiler would take. */
+#if IS_STAGED_AS_IT_IS && TOTAL_BYTES == 4 && !SCANS && !IS_STRUCT(TYPE)
+#define RESIDENCY FERRY_RESIDENT_GROUPS(SEGMENT_ITEMS, 12)
+#else
+#define RESIDENCY
+#endif
+FERRY_KERNEL RESIDENCY void ferry_reduce_segments(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(offsets),
+                                                  RANGE_IN(cuts), RANGE_OUT(signals) OPERAND_PARAMS,
+                                                  segments_params p, ferry_local_arg space)
 {
     DECLARE_OPERANDS
     segment_list list = {p.shape, RANGE(offsets), (FERRY_GLOBAL const uint64_t *)RANGE(cuts)};
+    chain c = {(FERRY_GLOBAL signal_word *)RANGE(signals), p.chain, 0};
+#if !SCANS
+    FERRY_GLOBAL total_t *parts = (FERRY_GLOBAL total_t *)(RANGE(signals) + p.parts_offset);
+    if (p.finishes) {
+        if (GROUP * ITEMS + RANK < p.shape.tiles)
+            finish_segment(RANGE(dst), &from, &list, c, GROUP * ITEMS + RANK, parts);
+        return;
+    }
+#endif
     tile_span span = span_of(&list, GROUP);
     ferry_local_bytes memory = ferry_local_ptr(uint8_t, space);
     tile_state t;
@@ -243,7 +346,14 @@ FERRY_KERNEL void ferry_reduce_segments(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(of
     ferry_ticket ticket = ferry_stage_begin(
         t.totals + t.first, from.at[0] + span.first * TOTAL_BYTES, (t.end - t.first) * TOTAL_BYTES);
 #endif
-    job work = {&from, &list, segment_start(&list, span.first_segment)};
+    job work = {&from, &list, first_element(&list, span.first_segment)};
+    if (COARSE) {
+        t.first = (uint32_t)(ferry_clamp(WHOLE_PLACE(work.start), span.first, span.end) - t.base);
+    } else {
+        prefetch_values(&from, span.first + p.chain.ahead, t.end - t.first, p.shape.elements);
+        prefetch_elements(list.offsets, p.shape.offset_bytes, span.first_segment + p.segments_ahead,
+                          t.segments, p.shape.segments);
+    }
     for (uint32_t at = RANK; at <= ITEMS + RUNS; at += ITEMS)
         t.heads[at] = 0;
     ferry_barrier();
@@ -265,32 +375,22 @@ FERRY_KERNEL void ferry_reduce_segments(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(of
     uint32_t open = t.segments ? t.ends[t.segments - 1] : t.first;
     own = RANK == 0 && open < t.end ? complete(&t, t.seen[CHAIN_FAN * p.chain.levels], open, t.end)
                                     : NEUTRAL;
-    chain c = {(FERRY_GLOBAL signal_word *)RANGE(signals), p.chain,
-               tile_of_start(&list, GROUP, span, work.start)};
 #if SCANS
+    c.first_tile = tile_of_start(&list, GROUP, span, work.start);
     look_back(&work, c, GROUP, own, t.segments > 0, t.seen);
     if (has_elements && !p.chain.only_publishes)
         scan_stretch(&t, heads, p);
     ferry_barrier();
     store_scan(&t, RANGE(dst), p.chain.only_publishes ? 0 : t.end - t.first);
 #else
-    /* The first segment comes last, since it may have to wait. */
-    if (RANK == 0 && p.chain.levels > 0)
+    /* Only a tile that ends a block, in the middle of a segment, has to wait. */
+    if (GROUP % CHAIN_FAN == CHAIN_FAN - 1) {
+        c.first_tile = t.segments ? GROUP : tile_of_start(&list, GROUP, span, work.start / PLACE);
+        look_back(&work, c, GROUP, own, t.segments > 0, t.seen);
+    } else if (RANK == 0 && p.chain.levels > 0) {
         publish(c, 0, GROUP, own);
-    for (uint32_t n = 1 + RANK; n < t.segments; n += ITEMS) {
-        uint32_t start = t.ends[n - 1], end = t.ends[n];
-        store_result(RANGE(dst), span.first_segment + n,
-                     start < end ? total_between(&t, start, end) : EMPTY, t.base + start);
     }
-    if (t.segments == 0 && GROUP % CHAIN_FAN != CHAIN_FAN - 1)
-        c.p.levels = 0;
-    look_back(&work, c, GROUP, own, t.segments > 0, t.seen);
-    if (RANK == 0 && t.segments > 0) {
-        carries before =
-            gather_carries(total_between(&t, t.first, t.ends[0]), NEUTRAL, t.seen, p.chain.levels);
-        bool is_empty = work.start >= t.base + t.ends[0];
-        store_result(RANGE(dst), span.first_segment,
-                     is_empty ? EMPTY : with_carries(&before, NEUTRAL), work.start);
-    }
+    bool goes_on = work.start / PLACE < span.first && p.chain.levels > 0;
+    store_segments(&t, RANGE(dst), &work, span.first_segment, goes_on ? parts + GROUP : 0);
 #endif
 }

@@ -13,7 +13,7 @@ typedef struct {
         *cuts; /* of ragged segments: the one that is open as a tile begins */
 } segment_list;
 
-/* The elements, and the segments that end among them. */
+/* The places, and the segments that end among them. */
 typedef struct {
     uint64_t first, end, first_segment, end_segment;
 } tile_span;
@@ -26,11 +26,22 @@ FERRY_INLINE uint64_t given_offset(const segment_list *list, uint64_t segment)
     return list->shape.offsets_are_signed ? (uint64_t)(int64_t)(int32_t)word : word;
 }
 
-FERRY_INLINE uint64_t segment_start(const segment_list *list, uint64_t segment)
+FERRY_INLINE uint64_t first_element(const segment_list *list, uint64_t segment)
 {
     if (list->shape.offset_bytes == 0)
         return segment * list->shape.length;
     return ferry_min(given_offset(list, segment), list->shape.elements);
+}
+
+/* A kernel that knows this defines it. */
+#ifndef PLACE_BITS
+#define PLACE_BITS list->shape.place_bits
+#endif
+
+/* The place that holds its first element. */
+FERRY_INLINE uint64_t segment_start(const segment_list *list, uint64_t segment)
+{
+    return first_element(list, segment) >> PLACE_BITS;
 }
 
 /* The steps before a ragged segment. */
@@ -56,13 +67,13 @@ FERRY_INLINE tile_span span_of(const segment_list *list, uint32_t tile)
     } else if (p.tile_rows) {
         span.first_segment = tile * p.tile_rows;
         span.end_segment = ferry_min(span.first_segment + p.tile_rows, p.segments);
-        span.first = span.first_segment * p.length;
-        span.end = span.end_segment * p.length;
+        span.first = span.first_segment * p.length >> PLACE_BITS;
+        span.end = span.end_segment * p.length >> PLACE_BITS;
     } else {
         span.first = tile * p.tile_steps;
-        span.end = ferry_min(span.first + p.tile_steps, p.elements);
-        span.first_segment = span.first / p.length;
-        span.end_segment = span.end / p.length;
+        span.end = ferry_min(span.first + p.tile_steps, p.elements >> PLACE_BITS);
+        span.first_segment = (((span.first + 1) << PLACE_BITS) - 1) / p.length;
+        span.end_segment = (((span.end + 1) << PLACE_BITS) - 1) / p.length;
     }
     return span;
 }

@@ -149,6 +149,8 @@ FERRY_KERNEL void ferry_scan_gpu(FIRST_GROUP, RANGE_OUT(dst), RANGE_OUT(signals)
     ferry_local_bytes output = ferry_local_ptr(uint8_t, space) + p.output_offset;
     uint64_t first = tile_start(p, GROUP);
     uint32_t count = (uint32_t)(tile_start(p, GROUP + 1) - first), round_count = p.stretch * ITEMS;
+    /* This asks for the whole tile sooner than staging does. */
+    prefetch_values(&from, first, count, p.count);
     stage_values(input, &from, first, count);
 
     total_t own = NEUTRAL;

@@ -69,41 +69,57 @@ FERRY_INLINE void judge_rest(tile_state t, const operands *from, ferry_global_co
     }
 }
 
+/* An item moves a pack of neighbouring elements, in units that are aligned. */
 #define UNIT (ELEM & -ELEM)
-#if UNIT == 16
-typedef bits_16 unit_t;
-#elif UNIT == 8
-typedef bits_8 unit_t;
-#elif UNIT == 4
-typedef bits_4 unit_t;
-#elif UNIT == 2
-typedef bits_2 unit_t;
-#else
-typedef bits_1 unit_t;
-#endif
+#define PACK (UNIT == ELEM ? 16 / ELEM : 4)
+#define PACK_WORDS (PACK * ELEM / 4)
+#define ROUND_PACKS (16 / PACK_WORDS)
 
-FERRY_INLINE void store_kept(ferry_global_bytes to, tile_state t,
-                             FERRY_LOCAL_PTR(const ferry_u32x2) words, uint64_t first,
-                             uint32_t count, bool is_aligned, bool stores_indices)
+FERRY_INLINE void load_pack(uint32_t *pack, tile_state t, uint64_t first, uint32_t at)
 {
-    for (uint32_t i = RANK; i < count; i += ITEMS) {
-        ferry_u32x2 word = words[i / 32];
-        uint32_t bit = 1U << i % 32;
-        if (!(word.x & bit))
+    if ((ELEM != 4 && ELEM != 8) || t.source != SELECT_INDICES) {
+        load_words(pack, t.elements + at * ELEM, PACK * ELEM);
+        return;
+    }
+    FERRY_UNROLL
+    for (uint32_t n = 0; n < PACK; n++)
+        set_bits(pack, n, ELEM, first + at + n);
+}
+
+FERRY_INLINE void store_pack(ferry_local_bytes to, const uint32_t *pack, ferry_u32x2 word,
+                             uint32_t shift)
+{
+    to += (word.y + ferry_popcount(word.x & ((1U << shift) - 1))) * ELEM;
+    FERRY_UNROLL
+    for (uint32_t n = 0; n < PACK; n++) {
+        if (!(word.x >> shift & 1U << n))
             continue;
-        ferry_global_bytes place = to + (word.y + ferry_popcount(word.x & (bit - 1))) * ELEM;
-        uint32_t index[4] = {(uint32_t)(first + i), (uint32_t)((first + i) >> 32), 0, 0};
-        if (stores_indices && is_aligned) {
-            store_global_words(place, index, UNIT);
-        } else if (is_aligned) {
-            FERRY_UNROLL
-            for (uint32_t b = 0; b < ELEM; b += UNIT)
-                ferry_store(unit_t, place + b, ferry_load_local(unit_t, t.elements + i * ELEM + b));
-        } else {
-            FERRY_UNROLL
-            for (uint32_t b = 0; b < ELEM; b++)
-                place[b] = stores_indices ? (uint8_t)(index[b / 4] >> 8 * (b % 4))
-                                          : t.elements[i * ELEM + b];
+        FERRY_UNROLL
+        for (uint32_t b = 0; b < ELEM; b += UNIT) {
+            uint32_t at = n * ELEM + b, narrow = pack[at / 4] >> 8 * (at % 4);
+            store_words(to + b, UNIT < 4 ? &narrow : pack + at / 4, UNIT);
+        }
+        to += ELEM;
+    }
+}
+
+/* Moves the kept elements to the front. A round overwrites only what has been read. */
+FERRY_INLINE void compact(tile_state t, FERRY_LOCAL_PTR(const ferry_u32x2) words, uint64_t first,
+                          uint32_t count)
+{
+    FERRY_NO_UNROLL
+    for (uint32_t done = 0; done < count; done += ROUND_PACKS * PACK * ITEMS) {
+        uint32_t packs[ROUND_PACKS][PACK_WORDS];
+        FERRY_UNROLL
+        for (uint32_t n = 0; n < ROUND_PACKS; n++)
+            load_pack(packs[n], t, first,
+                      ferry_min(done + (n * ITEMS + RANK) * PACK, (count - 1) / PACK * PACK));
+        ferry_barrier();
+        FERRY_UNROLL
+        for (uint32_t n = 0; n < ROUND_PACKS; n++) {
+            uint32_t at = done + (n * ITEMS + RANK) * PACK;
+            if (at < count)
+                store_pack(t.elements, packs[n], words[at / 32], at % 32);
         }
     }
 }
@@ -122,6 +138,9 @@ FERRY_KERNEL void ferry_select_gpu(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src), R
     ferry_global_const_bytes src = RANGE(src) + first * ELEM;
     ferry_ticket ticket =
         ferry_stage_begin(t.elements, src, p.source == SELECT_STAGED ? count * ELEM : 0);
+    prefetch_values(&from, first + p.chain.ahead, count, p.count);
+    if (p.source == SELECT_STAGED)
+        prefetch_elements(RANGE(src), ELEM, first + p.chain.ahead, count, p.count);
     judge_vectors(t, &from, first, count / WIDTH);
     judge_rest(t, &from, src, first, count);
     ferry_stage_wait(ticket);
@@ -143,14 +162,13 @@ FERRY_KERNEL void ferry_select_gpu(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src), R
 
     job work = {&from, p};
     chain c = {(FERRY_GLOBAL signal_word *)RANGE(signals), p.chain, 0};
+    /* The other tiles have the time that this takes. */
+    if (RANK == 0 && p.chain.levels > 0)
+        publish(c, 0, GROUP, all);
+    compact(t, words, first, count);
     look_back(&work, c, GROUP, all, false, seen);
     uint64_t before = gather_carries(0, 0, seen, p.chain.levels).levels[0];
     if (RANK == 0 && first + count == p.count)
         ferry_store(uint64_t, RANGE(kept), before + all);
-    ferry_global_bytes to = RANGE(dst) + before * ELEM;
-    if (p.is_aligned && p.source != SELECT_INDICES)
-        store_kept(to, t, words, first, count, true, false);
-    else
-        store_kept(to, t, words, first, count, p.is_aligned,
-                   (ELEM == 4 || ELEM == 8) && p.source == SELECT_INDICES);
+    ferry_unstage_unsynced(RANGE(dst) + before * ELEM, t.elements, all * ELEM);
 }

@@ -8,9 +8,9 @@ typedef struct select_params {
     chain_params chain;
     uint32_t
         source; /* SELECT_INDICES, SELECT_STAGED, or the place of the operand that is src too */
-    uint32_t is_aligned; /* dst, to the largest power of two in an element's size */
     uint32_t masks_offset, words_offset, scratch_offset; /* in local memory, after the tile */
     uint32_t only_counts;                                /* the first pass on a processor */
+    uint32_t padding;
 } select_params;
 
 #define SELECT_INDICES 0xffffffffU

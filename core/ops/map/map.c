@@ -1,7 +1,7 @@
 #include "kernels/map/params.h"
 #include "ops/ops.h"
 
-enum { ITEMS = 256, ITEM_VECTORS = 4 };
+enum { ITEMS = 256, ITEM_VECTORS = 2 };
 
 static ferry_status run(ferry_queue *queue, const ferry_values *values, size_t count)
 {
@@ -18,9 +18,8 @@ static ferry_status run(ferry_queue *queue, const ferry_values *values, size_t c
         params.group_count = ferry_round_up(
             ferry_cpu_share(queue, count, FERRY_CPU_PIECE_BYTES / bytes), FERRY_CPU_LINE_BYTES);
     } else {
-        pass.items = ferry_fitting_items(pass.kernel, TUNE("MAP_ITEMS", ITEMS));
-        params.group_count =
-            pass.items * TUNE("MAP_VECTORS", ITEM_VECTORS) * ferry_values_width(values);
+        pass.items = ferry_fitting_items(pass.kernel, ITEMS);
+        params.group_count = pass.items * ITEM_VECTORS * ferry_values_width(values);
         params.lead = ferry_min(-(uintptr_t)dst.address % FERRY_LINE_BYTES / bytes, count);
     }
     pass.groups = ferry_max(ferry_div_up(count - params.lead, params.group_count), 1);

@@ -4,11 +4,18 @@
 /* Some milliseconds: far longer than a group that has started takes. */
 enum { PATIENCE = 4096 };
 
-chain_params ferry_chain_of(size_t tiles)
+/* Local memory holds too few tiles to cover both the memory's delay and a wait for other tiles, so
+ * the cache covers the first. Four times as far ahead, lines are evicted before they are read. */
+enum { UNIT_AHEAD_BYTES = 16 << 10 };
+
+chain_params ferry_chain_of(const ferry_queue *queue, size_t tiles, size_t read_bytes)
 {
     chain_params chain = {.tiles = (uint32_t)ferry_min(tiles, UINT32_MAX), .patience = PATIENCE};
     for (size_t reach = 1; reach < chain.tiles; reach *= CHAIN_FAN)
         chain.levels++;
+    chain.ahead = (uint32_t)ferry_round_down(
+        queue->device->info->compute_units * (size_t)UNIT_AHEAD_BYTES / ferry_max(read_bytes, 1),
+        FERRY_LINE_BYTES);
     return chain;
 }
 

@@ -8,7 +8,7 @@ enum {
     CPU_WIDTH = 512,
     UNIT_ITEMS = 4096,       /* enough work for a GPU's compute unit, */
     LEAST_UNIT_ITEMS = 96,   /* and as little as beats reading a scan's input twice */
-    FLIGHT_BYTES = 64,       /* that an item reads at a time, */
+    FLIGHT_BYTES = 128,      /* that an item reads at a time, */
     DEEP_FLIGHT_BYTES = 256, /* and where they are few */
     FOLDED_BYTES = 4096,     /* a reduction takes narrow rows together, up to this */
     /* The rows that an item takes one after another. A float sum's bound allows no more. */
@@ -71,8 +71,7 @@ static size_t rows_in_one(const column_plan *plan, size_t width)
                                   : width >> ferry_min((size_t)__builtin_ctzll(request->inner),
                                                        ferry_log2(width));
     size_t wide = plan->is_cpu ? ferry_max(width / request->inner, 1)
-                               : ferry_div_up(TUNE("COL_FOLDED", FOLDED_BYTES) / request->src_bytes,
-                                              request->inner);
+                               : ferry_div_up(FOLDED_BYTES / request->src_bytes, request->inner);
     size_t most = request->op == FERRY_OP_CUSTOM ? 0 : request->length / TOTALS_ROWS;
     return ferry_max(ferry_min(ferry_round_up(wide, aligned), ferry_round_down(most, aligned)), 1);
 }
@@ -93,12 +92,12 @@ static void plan_reduction(column_plan *plan)
     width = (size_t)1 << ferry_log2(width);
     size_t fold = rows_in_one(plan, width), rows = request->length / fold;
     size_t lines = request->segments * ferry_div_up(fold * request->inner, width);
-    size_t most = ferry_fold_is_rounded(request) ? TUNE("COL_ROWS", ROUNDED_ROWS) : EXACT_ROWS;
+    size_t most = ferry_fold_is_rounded(request) ? ROUNDED_ROWS : EXACT_ROWS;
     size_t chunk_rows =
         ferry_min(ferry_max(rows / ferry_div_up(plan->wanted_items, lines), TOTALS_ROWS), most);
     column_step *step =
         add_step(plan, request->length, fold, width, ferry_even_piece(rows, chunk_rows, 8));
-    plan->depth = depth_for(plan, step->width, TUNE("COL_FLIGHT", FLIGHT_BYTES));
+    plan->depth = depth_for(plan, step->width, FLIGHT_BYTES);
     for (size_t length; (length = step->params.chunks * fold) > 1; fold = 1) {
         size_t at = store_totals(plan, step);
         step = add_step(plan, length, 1, step->width,
@@ -117,12 +116,10 @@ static void plan_scan(column_plan *plan, const ferry_queue *queue)
                                             request->inner & -request->inner);
     size_t lines = request->segments * ferry_div_up(request->inner, width),
            length = request->length;
-    size_t least = queue->device->info->compute_units *
-                   (plan->is_cpu ? 1 : TUNE("COL_LEAST", LEAST_UNIT_ITEMS));
+    size_t least = queue->device->info->compute_units * (plan->is_cpu ? 1 : LEAST_UNIT_ITEMS);
     bool is_deep = lines >= least && lines < plan->wanted_items / 8 &&
                    queue->device->variants->class == FERRY_CLASS_NVIDIA;
-    plan->depth =
-        depth_for(plan, width, is_deep ? TUNE("COL_DEEP", DEEP_FLIGHT_BYTES) : FLIGHT_BYTES);
+    plan->depth = depth_for(plan, width, is_deep ? DEEP_FLIGHT_BYTES : FLIGHT_BYTES);
     size_t chunk_rows = lines >= least ? length
                                        : ferry_max(length / ferry_div_up(plan->wanted_items, lines),
                                                    (size_t)4 * COLUMN_FAN);
@@ -140,6 +137,7 @@ static void plan_scan(column_plan *plan, const ferry_queue *queue)
     }
     columns_params *last = &add_step(plan, length, 1, width, chunk_rows)->params;
     last->levels = levels;
+    last->rows_ahead = is_deep && plan->depth >= 8 ? (uint32_t)plan->depth : 0;
     memcpy(last->level_starts, starts, sizeof starts);
 }
 
@@ -156,8 +154,7 @@ static ferry_status run_step(ferry_queue *queue, const column_plan *plan, const 
     if (step->params.stores_totals)
         pass.ranges[0] = ferry_range_at(scratch, step->writes_at * request->total_bytes);
     pass.ranges[1] = ferry_range_at(scratch, step->reads_at * request->total_bytes);
-    size_t spread =
-        step->params.items < plan->wanted_items / 8 ? LEAST_ITEMS : TUNE("COL_ITEMS", ITEMS);
+    size_t spread = step->params.items < plan->wanted_items / 8 ? LEAST_ITEMS : ITEMS;
     pass.items = plan->is_cpu ? 1 : ferry_fitting_items(pass.kernel, spread);
     pass.groups = ferry_div_up(step->params.items, pass.items);
     return ferry_pass_run(queue, &pass);
@@ -166,8 +163,7 @@ static ferry_status run_step(ferry_queue *queue, const column_plan *plan, const 
 ferry_status ferry_fold_columns(ferry_queue *queue, const ferry_fold_request *request)
 {
     column_plan plan = {.request = request, .is_cpu = ferry_takes_cpu_form(queue)};
-    plan.wanted_items =
-        queue->device->info->compute_units * (plan.is_cpu ? 8 : TUNE("COL_UNIT", UNIT_ITEMS));
+    plan.wanted_items = queue->device->info->compute_units * (plan.is_cpu ? 8 : UNIT_ITEMS);
     if (request->is_scan)
         plan_scan(&plan, queue);
     else

@@ -2,7 +2,7 @@
 
 enum {
     ITEMS = 256,
-    ITEM_VECTORS = 16,
+    ITEM_VECTORS = 16, /* twice that for an index, whose totals are dear to fold */
     LEAST_ITEMS = 32,
     LEAST_ITEM_VECTORS = 4, /* shorter rows share a group */
     TOTALS_ITEMS = 1024,
@@ -24,8 +24,7 @@ static ferry_status run_passes(ferry_queue *queue, const ferry_fold_request *req
             return FERRY_OK;
         pass.ranges[1] = scratch;
         scratch = ferry_range_at(scratch, pass.groups * request->total_bytes);
-        size_t room = ferry_min(ferry_local_room(pass.kernel) / request->total_bytes,
-                                TUNE("RED_TOTALS", TOTALS_ITEMS));
+        size_t room = ferry_min(ferry_local_room(pass.kernel) / request->total_bytes, TOTALS_ITEMS);
         pass.items = ferry_fitting_items(
             pass.kernel,
             ferry_min(ferry_round_up(ferry_div_up(params.pieces, 4), LEAST_ITEMS), room));
@@ -40,19 +39,18 @@ ferry_status ferry_reduce_gpu(ferry_queue *queue, const ferry_fold_request *requ
 {
     size_t width = ferry_values_width(&request->values), length = request->length;
     if (request->op == FERRY_OP_CUSTOM ||
-        (request->segments > 1 &&
-         length < width * TUNE("RED_LEAST", LEAST_ITEMS * LEAST_ITEM_VECTORS)))
+        (request->segments > 1 && length < width * LEAST_ITEMS * LEAST_ITEM_VECTORS))
         return ferry_fold_segments(queue, request);
     reduce_params params = {.length = length, .index_step = length};
     ferry_pass pass = {.range_count = 2, FERRY_PARAMS(params)};
     FERRY_TRY(ferry_fold_pass(queue, "reduce/gpu", request, NULL, &pass));
-    size_t item_vectors =
-        request->segments > 1 ? TUNE("RED_ROW_VECTORS", ITEM_VECTORS / 2) : LEAST_ITEM_VECTORS;
+    size_t item_vectors = request->segments > 1 ? ITEM_VECTORS : LEAST_ITEM_VECTORS;
     size_t wanted = ferry_round_up(length / width / item_vectors + 1, LEAST_ITEMS);
     pass.items = ferry_fitting_items(pass.kernel, ferry_min(wanted, ITEMS));
     size_t step = pass.items * LEAST_ITEM_VECTORS * width;
     params.piece = (uint32_t)ferry_even_piece(
-        ferry_max(length, 1), pass.items * TUNE("RED_VECTORS", ITEM_VECTORS) * width, step);
+        ferry_max(length, 1),
+        pass.items * (request->op >= FERRY_OP_ARGMIN ? 2 : 1) * ITEM_VECTORS * width, step);
     size_t pieces = ferry_max(ferry_div_up(length, params.piece), 1);
     if (pieces > UINT32_MAX / request->segments)
         return ferry_fail(FERRY_ERR_LIMIT,

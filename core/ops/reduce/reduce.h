@@ -38,8 +38,9 @@ static inline bool ferry_fold_is_rounded(const ferry_fold_request *request)
            (request->op == FERRY_OP_SUM && ferry_type_is_float(request->values.user.type));
 }
 
-/* Cuts the segments into tiles of at most so many steps (segments.c). */
-segment_shape ferry_segments_cut(const ferry_fold_request *request, size_t steps);
+/* Cuts the segments into tiles of at most so many steps, with `place` elements at each place
+ * (segments.c). */
+segment_shape ferry_segments_cut(const ferry_fold_request *request, size_t steps, size_t place);
 
 static inline size_t ferry_cuts_bytes(const segment_shape *shape)
 {
@@ -55,7 +56,8 @@ ferry_status ferry_segments_locate(ferry_queue *queue, const ferry_fold_request 
 
 /* ---- Tiles that need the totals of those before them (chain.c) ---- */
 
-chain_params ferry_chain_of(size_t tiles);
+/* `read_bytes` are read for each element. */
+chain_params ferry_chain_of(const ferry_queue *queue, size_t tiles, size_t read_bytes);
 size_t ferry_chain_bytes(const chain_params *chain, size_t total_bytes);
 
 /* Runs a pass whose parameters hold `chain`, and whose last range is scratch for its signals. */

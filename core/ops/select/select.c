@@ -3,7 +3,13 @@
 #include "ops/reduce/reduce.h"
 
 enum { DST, SRC, KEPT, OWN_ARRAYS };
-enum { ITEMS = 256, TILE_BYTES = 24 << 10, LEAST_TILE = 32, BACK_BYTES = 16 << 10 };
+enum {
+    ITEMS = 256,
+    TILE_BYTES = 35 << 10 /* six fit in an H100's unit */,
+    TILE_STEP = 256,
+    LEAST_TILE = 32,
+    BACK_BYTES = 16 << 10
+};
 
 typedef struct selection {
     const ferry_values *values;
@@ -24,13 +30,15 @@ static uint32_t source_of(const ferry_values *values)
     return SELECT_STAGED;
 }
 
-static void lay_out(selection *s, size_t tile)
+static void lay_out(const ferry_queue *queue, selection *s, size_t tile)
 {
     select_params *p = &s->params;
     size_t width = ferry_values_width(s->values);
     p->tile = tile;
-    p->chain = ferry_chain_of(ferry_div_up(p->count, tile));
-    p->masks_offset = (uint32_t)(p->source == SELECT_INDICES ? 0 : tile * s->elem_bytes);
+    p->chain =
+        ferry_chain_of(queue, ferry_div_up(p->count, tile),
+                       s->values->read_bytes + (p->source == SELECT_STAGED ? s->elem_bytes : 0));
+    p->masks_offset = (uint32_t)(tile * s->elem_bytes);
     p->words_offset = p->masks_offset + (uint32_t)ferry_round_up(tile / ferry_min(width, 8), 8);
     p->scratch_offset = p->words_offset + (uint32_t)tile / 4;
     s->pass.local_bytes =
@@ -46,10 +54,11 @@ static size_t plan(const ferry_queue *queue, selection *s)
         s->pass.groups = ferry_div_up(s->params.count, s->params.tile);
         return ferry_round_up(s->pass.groups * sizeof(uint64_t), FERRY_LINE_BYTES);
     }
-    s->pass.items = ferry_fitting_items(s->pass.kernel, TUNE("SEL_ITEMS", ITEMS));
-    size_t tile = ferry_round_down(TUNE("SEL_BYTES", TILE_BYTES) / s->elem_bytes, 256);
+    s->pass.items = ferry_fitting_items(s->pass.kernel, ITEMS);
+    /* An element's mask and its part of a word take up to half a byte more. */
+    size_t tile = ferry_round_down(2 * TILE_BYTES / (2 * s->elem_bytes + 1), TILE_STEP);
     do {
-        lay_out(s, tile);
+        lay_out(queue, s, tile);
         tile = ferry_round_down(tile / 2, LEAST_TILE);
     } while (s->pass.local_bytes > ferry_local_room(s->pass.kernel) && tile > 0);
     s->pass.groups = ferry_div_up(s->params.count, s->params.tile);
@@ -58,8 +67,6 @@ static size_t plan(const ferry_queue *queue, selection *s)
 
 static ferry_status pack(ferry_queue *queue, selection *s)
 {
-    s->params.is_aligned =
-        (uintptr_t)s->pass.ranges[DST].address % (s->elem_bytes & -s->elem_bytes) == 0;
     if (!ferry_takes_cpu_form(queue))
         return ferry_chain_run(queue, &s->pass, &s->params.chain, sizeof(uint64_t),
                                s->values->is_in_place && queue->device->traits->groups_may_wait);
