@@ -28,13 +28,14 @@ NOT_FOR_KERNELS = [
     "readability-suspicious-call-argument",  # too many of their names end in _bytes
 ]
 
-# The kernels for CPUs are compiled at run time, so variants.ini has no values for them.
-CPU_VARIANTS = {
+# These kernels are compiled at run time, so variants.ini has no values for them.
+UNLISTED = {
     "copies": "[cpu_rows]",
     "histogram": "[cpu]\nTYPE = f32",
     "lookup": "[cpu]\nENTRY/INDEX = 3/2",
-    "reduce": "[cpu]\nTYPE/DST/OP = f32/f32/SUM",
-    "scan": "[cpu]\nTYPE/DST/OP = f32/f32/SUM",
+    "map": "[cpu]\nTYPE = f32\n[gpu]\nTYPE = f32",
+    "reduce": "[cpu]\nTYPE/DST/OP/SCANS = f32/f32/SUM/1\n[columns]\nTYPE/DST/OP/SCANS/WIDTH/DEPTH = f32/f32/SUM/1/4/8",
+    "select": "[back]\n[cpu]\nTYPE/ELEM = u8/4",
     "stencil": "[cpu]\nTYPE/RADIUS = u8/1",
     "transpose": "[cpu]\nELEM/STAGED = 4/0\n[cpu staged]\nELEM/STAGED = 4/1",
 }
@@ -66,8 +67,8 @@ def kernel_jobs(include: Path) -> Iterator[Job]:
     for path in [ROOT / "bench/reference.cl", *ROOT.glob("bench/algorithms/*.c")]:
         if '#include "reference.h"' in path.read_text():
             yield path, [*options, f"-I{ROOT}/bench", "-Dfabsf=fabs", "-Drintf=rint"]
-    for_cpus = [section for item in CPU_VARIANTS.items() for section in sources.read_variants(*item)]
-    for variant, *_ in sources.sections() + for_cpus:
+    unlisted = [section for item in UNLISTED.items() for section in sources.read_variants(*item)]
+    for variant, *_ in sources.sections() + unlisted:
         yield ROOT / f"kernels/{variant.kernel}.c", options + [f"-D{name}={value}" for name, value in variant.defines]
 
 

@@ -5,9 +5,9 @@ bool bench_lay_out_segments(const bench_case *c, bench_job *job, bench_text *why
 {
     if (c->ragged && (!c->length || c->inner))
         return bench_say(why, "ragged segments need a length, which is their mean, and no inner");
-    if (job->length == 0 || job->length > job->count / job->inner)
+    job->segments = job->length ? job->count / job->inner / job->length * job->inner : 0;
+    if (job->segments == 0)
         return bench_say(why, "length times inner is more than count");
-    job->segments = job->count / job->inner / job->length * job->inner;
     if (c->ragged <= BENCH_EQUAL)
         job->count = job->segments * job->length;
     job->traffic = job->src_span = job->count * job->src_elem;

@@ -83,8 +83,9 @@ void *ferry_handle_revoke(ferry_handle_kind kind, const void *handle)
         return object;
     if (!atomic_compare_exchange_strong(&found->handle, &bits, bits - 1))
         return NULL;
-    /* In a forked child the lock may be another thread's for ever. */
-    if (!ferry_process_forked()) {
+    /* In a forked child the lock may be another thread's for ever. There and late in the exit the
+     * object is not freed, and a leak checker still finds it here. */
+    if (!ferry_process_lacks_drivers()) {
         pthread_mutex_lock(&lock);
         found->object = free_entries;
         free_entries = found;

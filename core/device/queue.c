@@ -81,9 +81,9 @@ ferry_status ferry_queue_create(ferry_device *device, ferry_queue **out)
     FERRY_REQUIRE_OUT(out);
     FERRY_RESOLVE(DEVICE, device);
     FERRY_TRY(ferry_device_check(device));
-    ferry_queue *queue;
-    FERRY_TRY(ferry_queue_open(device, NULL, &queue));
-    return ferry_queue_hand_out(queue, out);
+    ferry_queue *queue = NULL;
+    ferry_status status = ferry_queue_open(device, NULL, &queue);
+    return queue ? ferry_queue_hand_out(queue, out) : status;
 }
 
 void ferry_queue_destroy(ferry_queue *queue)

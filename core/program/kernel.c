@@ -23,7 +23,7 @@ static bool runs_exactly(const ferry_kernel *kernel)
     const ferry_kernel_info *info = &kernel->info;
     ferry_format format = kernel->program->format;
     bool may_know_bound = !info->params;
-    for (size_t i = 0; i < info->param_count; i++)
+    for (size_t i = 0; info->params && i < info->param_count; i++)
         may_know_bound |= (info->params[i].kind == FERRY_PARAM_VALUE ||
                            info->params[i].kind == FERRY_PARAM_UNKNOWN) &&
                           info->details[i].number < FERRY_NUMBER_FLOAT;

@@ -57,7 +57,7 @@ FERRY_INLINE total_t combine(total_t a, total_t b)
 #else
 
 typedef WIDE_TYPE_OF(DST) total_t;
-#define TOTAL_BYTES (SIZE_OF(DST) < 4 && !IS_STRUCT(DST) ? 4 : SIZE_OF(DST))
+#define TOTAL_BYTES (SIZE_OF(DST) + (SIZE_OF(DST) < 4 && !IS_STRUCT(DST)) * (4 - SIZE_OF(DST)))
 #define RESULT_OF(total, start) NARROWED(DST, total)
 
 FERRY_INLINE total_t total_of(value_t value, uint64_t index)

@@ -53,11 +53,11 @@ static void name_case(const fold_case *c, const char *cut)
                c->in_place);
 }
 
-static void copy_spaced(uint8_t *to, size_t to_step, const uint8_t *from, size_t from_step,
+static void copy_spaced(uint8_t *to, size_t dst_step, const uint8_t *from, size_t src_step,
                         size_t count, size_t bytes)
 {
     for (size_t i = 0; i < count; i++)
-        memcpy(to + i * to_step * bytes, from + i * from_step * bytes, bytes);
+        memcpy(to + i * dst_step * bytes, from + i * src_step * bytes, bytes);
 }
 
 /* Each segment is gathered, and then folded as a whole array is. */

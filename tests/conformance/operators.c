@@ -3,15 +3,15 @@
  * identity. */
 #include "fold.h"
 
-#define ON_STRUCT(word, count)                                                 \
-    {                                                                          \
-        "typedef struct { " #word " at[" #count "]; } matrix;\n"               \
-        "static inline matrix product(matrix a, matrix b) {\n"                 \
-        "    a.at[2] += a.at[0] * b.at[1];\n"                                  \
-        "    for (int n = 0; n < " #count "; n++) a.at[n] += b.at[n];\n"       \
-        "    return a;\n"                                                      \
-        "}",                                                                   \
-            "matrix", sizeof(word[count]), "{{0}}", .combine = "product(a, b)" \
+#define ON_STRUCT(word, count)                                                    \
+    {                                                                             \
+        "typedef struct { " #word " at[" #count "]; } matrix;\n"                  \
+        "static inline matrix product(matrix a, matrix b) {\n"                    \
+        "    a.at[2] += a.at[0] * b.at[1];\n"                                     \
+        "    for (int n = 0; n < " #count "; n++) a.at[n] += b.at[n];\n"          \
+        "    return a;\n"                                                         \
+        "}",                                                                      \
+            "matrix", (count) * sizeof(word), "{{0}}", .combine = "product(a, b)" \
     }
 
 static const ferry_operator of_bytes = ON_STRUCT(uint8_t, 3), of_triples = ON_STRUCT(uint32_t, 3),

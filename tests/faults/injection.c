@@ -164,12 +164,14 @@ static void tour_the_objects(void)
 static void tour_the_compilers(void)
 {
     tour t = {0};
-    ferry_bundle *bundle;
-    ferry_kernel_list *list;
+    ferry_bundle *bundle = NULL;
+    ferry_kernel_list *list = NULL;
     ferry_program_desc source = {.code = "any"};
     STEP(ferry_device_open("fake", &t.device));
     STEP(ferry_backend_compile("fake", &source, &list));
     STEP(ferry_bundle_create(&source, &(const char *){"fake"}, 1, &bundle));
+    if (!bundle)
+        fail_with("there is no bundle");
     ferry_program_desc bundled = {
         .code = bundle->bytes, .code_bytes = bundle->size, .format = FERRY_FORMAT_BUNDLE};
     STEP(ferry_program_create(t.device, &bundled, &t.program));

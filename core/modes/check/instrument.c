@@ -32,7 +32,7 @@ static void add_prologue(ferry_outline *outline, const ferry_declaration *kernel
         ferry_outline_wrap(outline, kernel->body, "", " ferry_barrier();");
 }
 
-static char way_of_shuffle(const char *name)
+static int way_of_shuffle(const char *name)
 {
     return strstr(name, "_xor")    ? 'x'
            : strstr(name, "_up")   ? 'p'

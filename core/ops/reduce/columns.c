@@ -131,12 +131,12 @@ static void plan_scan(column_plan *plan, const ferry_queue *queue)
     chunk_rows = ferry_round_up(chunk_rows, COLUMN_FAN);
     uint64_t starts[COLUMN_LEVELS] = {0};
     uint32_t levels = 0;
-    for (size_t rows = length, each = chunk_rows; rows > each; each = COLUMN_FAN, levels++) {
-        column_step *step = add_step(plan, rows, 1, width, each);
+    for (size_t left = length, each = chunk_rows; left > each; each = COLUMN_FAN, levels++) {
+        column_step *step = add_step(plan, left, 1, width, each);
         step->params.reads_totals = levels > 0;
         step->reads_at = levels > 0 ? starts[levels - 1] : 0;
         starts[levels] = store_totals(plan, step);
-        rows = step->params.chunks;
+        left = step->params.chunks;
     }
     columns_params *last = &add_step(plan, length, 1, width, chunk_rows)->params;
     last->levels = levels;

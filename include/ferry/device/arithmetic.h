@@ -45,7 +45,7 @@ FERRY_DEFINE_DOT4(u8, uint32_t, uint8_t)
 #define FERRY_DEFINE_FROM_FLOAT(T, type, least, most, real) \
     FERRY_OVERLOAD type ferry_convert_##T(real x)           \
     {                                                       \
-        const real end = (real)((most) / 2 + 1) * 2;        \
+        const real end = (real)(((most) >> 1) + 1) * 2;     \
         return x >= end            ? (type)(most)           \
                : x > (real)(least) ? (type)x                \
                : x == x            ? (type)(least)          \

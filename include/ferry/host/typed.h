@@ -149,7 +149,7 @@ ferry_status ferry_launch_with(ferry_queue *queue, ferry_kernel *kernel, size_t 
 
 /* The condition promotes small integers and bit-fields. */
 #define FERRY_ARG(x)                                                                    \
-    (__extension__ _Generic(0 ? (x) : (x), FERRY_C_NUMBERS(FERRY_MAKER_CASE)            \
+    (__extension__ _Generic(0 ? (x) : ((void)0, (x)), FERRY_C_NUMBERS(FERRY_MAKER_CASE) \
         ferry_arg: ferry_make_same,                                                     \
         ferry_buffer *: ferry_make_buffer, const ferry_buffer *: ferry_make_buffer,     \
         ferry_image *: ferry_make_image, const ferry_image *: ferry_make_image,         \
