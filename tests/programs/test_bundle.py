@@ -41,8 +41,10 @@ class Bundle(ProgramTest):
         return {"LD_LIBRARY_PATH": f"{self.folder}:{os.environ.get('LD_LIBRARY_PATH', '')}", "FERRY_CACHE_MAX_MB": "0"}
 
     def test_runs_without_its_sources_or_a_compiler(self) -> None:
-        targets = json.loads(self.output_of(self.make("--json")))["targets"]
-        for backend in set(os.environ["COMPILING_BACKENDS"].split()) - {"opencl"}:
+        backends = os.environ["COMPILING_BACKENDS"].split()
+        made = self.make("--json", *(f"--backend={backend}" for backend in backends))
+        targets = json.loads(self.output_of(made))["targets"]
+        for backend in set(backends) - {"opencl"}:
             self.assertTrue(any(target.startswith(backend) for target in targets), targets)
         self.source.unlink()
         self.header.unlink()
