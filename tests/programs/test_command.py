@@ -86,13 +86,15 @@ class Info(ProgramTest):
 
 class Bench(ProgramTest):
     def test_every_kernel_is_right(self) -> None:
-        report = json.loads(self.output_of(run("FERRY", "bench", "--json", "--size", "64K")))
+        result = run("FERRY", "bench", "--json", "--size", "64K")
+        report = json.loads(self.output_of(result))
         right = {case["kernel"] for case in report["cases"] if case["results"][0]["outcome"] == "right"}
-        self.assertEqual(right, {"stage", "transpose", "stencil", "reduce", "scan", "histogram", "lookup"})
+        self.assertEqual(right, {case["kernel"] for case in report["cases"]})
+        self.assertLessEqual({"stage", "transpose", "stencil", "map", "reduce", "scan", "histogram", "lookup"}, right)
+        self.assertNotIn("[1/", result.stderr)
 
-    def test_progress_only_on_a_terminal(self) -> None:
+    def test_progress_on_a_terminal(self) -> None:
         self.assertIn(b"[1/", on_terminal("bench", "--size", "64K"))
-        self.assertNotIn("[1/", run("FERRY", "bench", "--size", "64K").stderr)
 
 
 if __name__ == "__main__":

@@ -132,11 +132,13 @@ static void count_joins(ferry_lexer *lexer)
 
 static void skip_comment(ferry_lexer *lexer)
 {
-    const char *end = strstr(lexer->at + 2, "*/");
-    if (!end)
+    const char *end = lexer->at + 2;
+    while (*end && (end[0] != '*' || end[1] != '/')) /* under ASan, strstr reads all the rest */
+        end++;
+    if (!*end)
         ferry_unit_refuse(lexer->unit, ((ferry_token){.file = lexer->name, .line = lexer->line}),
                           "the comment is never closed");
-    for (end = end ? end + 2 : strchr(lexer->at, '\0'); lexer->at < end; lexer->at++)
+    for (end += *end ? 2 : 0; lexer->at < end; lexer->at++)
         lexer->line += *lexer->at == '\n';
 }
 
