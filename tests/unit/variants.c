@@ -174,7 +174,7 @@ static void call_everything(void)
         for (const ferry_type *type = kinds[kind]; *type; type++)
             for (const ferry_type *wider = type; *wider; wider++)
                 reduce_and_scan(*type, *wider);
-    for (ferry_type type = FERRY_U8; type <= FERRY_F64; type++)
+    for (ferry_type type = FERRY_U8; ferry_type_bytes(type); type++)
         histogram(type);
     for (size_t bytes = 1; bytes <= FERRY_MAX_ELEM_BYTES; bytes++) {
         transpose(bytes);
