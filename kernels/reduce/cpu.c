@@ -188,7 +188,7 @@ FERRY_KERNEL void ferry_reduce_cpu(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(offsets
     for (uint32_t tile = tile_of_start(&list, GROUP, span, start); !p.stores_tails && tile < GROUP;
          tile++)
         carry = add_to(carry, tails[tile]);
-    for (; segment < parts_end; segment++, carry = NEUTRAL) {
+    for (; segment < parts_end; segment++) {
         uint64_t next = segment < span.end_segment ? segment_start(&list, segment + 1) : span.end;
         uint64_t first = ferry_clamp(start, span.first, span.end),
                  end = ferry_clamp(next, first, span.end);
@@ -206,5 +206,6 @@ FERRY_KERNEL void ferry_reduce_cpu(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(offsets
             scan_range(RANGE(dst), &from, first, end, carry, false);
         }
         start = next;
+        carry = NEUTRAL;
     }
 }
