@@ -65,8 +65,10 @@ __launch_bounds__(MOST_ROW_ITEMS) void rms_norm(__half *__restrict__ out,
     }
 }
 
-extern "C" __global__ void product_f16(float *__restrict__ out, const __half *__restrict__ weights,
-                                       const __half *__restrict__ x, unsigned rows, unsigned cols)
+extern "C" __global__ __launch_bounds__(256, 4) void product_f16(float *__restrict__ out,
+                                                                 const __half *__restrict__ weights,
+                                                                 const __half *__restrict__ x,
+                                                                 unsigned rows, unsigned cols)
 {
     unsigned row = blockIdx.x * (blockDim.x / 32) + threadIdx.x / 32, lane = threadIdx.x % 32;
     if (row >= rows)
@@ -93,11 +95,10 @@ static __device__ __forceinline__ int add_nibbles(int sum, unsigned nibbles, int
                   __dp4a((int)(nibbles << 4 & 0xf0f0f0f0U), low, sum));
 }
 
-extern "C" __global__ void product_i4(float *__restrict__ out, const uint4 *__restrict__ weights,
-                                      const __half *__restrict__ weight_scales,
-                                      const int4 *__restrict__ x,
-                                      const float *__restrict__ x_scales, unsigned rows,
-                                      unsigned cols)
+extern "C" __global__ __launch_bounds__(256, 4) void product_i4(
+    float *__restrict__ out, const uint4 *__restrict__ weights,
+    const __half *__restrict__ weight_scales, const int4 *__restrict__ x,
+    const float *__restrict__ x_scales, unsigned rows, unsigned cols)
 {
     unsigned row = blockIdx.x * (blockDim.x / 32) + threadIdx.x / 32, lane = threadIdx.x % 32;
     unsigned blocks = cols / BLOCK;
@@ -106,12 +107,26 @@ extern "C" __global__ void product_i4(float *__restrict__ out, const uint4 *__re
     weights += (size_t)row * blocks;
     weight_scales += (size_t)row * blocks;
     float sum = 0;
-    for (unsigned block = lane; block < blocks; block += 32) {
-        uint4 w = weights[block];
-        int4 a = x[2 * block], b = x[2 * block + 1];
-        int dot = add_nibbles(add_nibbles(0, w.x, a.x, a.y), w.y, a.z, a.w);
-        dot = add_nibbles(add_nibbles(dot, w.z, b.x, b.y), w.w, b.z, b.w);
-        sum = fmaf((float)dot, __half2float(weight_scales[block]) * x_scales[block], sum);
+#pragma unroll 1
+    for (unsigned first = lane; first < blocks; first += IN_FLIGHT * 32) {
+        uint4 nibbles[IN_FLIGHT];
+        __half scales[IN_FLIGHT];
+#pragma unroll
+        for (unsigned i = 0; i < IN_FLIGHT; i++) {
+            unsigned block = min(first + i * 32, blocks - 1);
+            nibbles[i] = weights[block];
+            scales[i] = weight_scales[block];
+        }
+#pragma unroll
+        for (unsigned i = 0; i < IN_FLIGHT; i++) {
+            unsigned block = min(first + i * 32, blocks - 1);
+            uint4 w = nibbles[i];
+            int4 a = x[2 * block], b = x[2 * block + 1];
+            int dot = add_nibbles(add_nibbles(0, w.x, a.x, a.y), w.y, a.z, a.w);
+            dot = add_nibbles(add_nibbles(dot, w.z, b.x, b.y), w.w, b.z, b.w);
+            float term = (float)dot * __half2float(scales[i]) * x_scales[block];
+            sum += block == first + i * 32 ? term : 0;
+        }
     }
     sum = warp_reduce(sum, add());
     if (lane == 0)

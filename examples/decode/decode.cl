@@ -37,9 +37,11 @@ FERRY_INLINE float add_pairs(float sum, uint32_t first, uint32_t second)
     return fmaf(a.y, b.y, fmaf(a.x, b.x, sum));
 }
 
-/* A run of lanes for each row, so the launch has rows * lanes items. */
-FERRY_KERNEL void product_f16(OUT(float) out, IN(ferry_f16) weights, IN(ferry_f16) x, uint32_t rows,
-                              uint32_t cols)
+/* A run of lanes for each row, so the launch has rows * lanes items. With fewer groups on a compute
+ * unit, the compiler has the registers to begin loads early. */
+FERRY_KERNEL FERRY_RESIDENT_GROUPS(256, 4) void product_f16(OUT(float) out, IN(ferry_f16) weights,
+                                                            IN(ferry_f16) x, uint32_t rows,
+                                                            uint32_t cols)
 {
     uint32_t row = (uint32_t)(ferry_global_id(0) / FERRY_LANES);
     if (row >= rows)
@@ -84,8 +86,10 @@ FERRY_INLINE int32_t add_nibbles(int32_t sum, uint32_t nibbles, uint32_t low, ui
 }
 
 /* Launched like product_f16. Each lane takes a block at a time. */
-FERRY_KERNEL void product_i4(OUT(float) out, IN(ferry_u32x4) weights, IN(ferry_f16) weight_scales,
-                             IN(ferry_u32x4) x, IN(float) x_scales, uint32_t rows, uint32_t cols)
+FERRY_KERNEL FERRY_RESIDENT_GROUPS(256, 4) void product_i4(OUT(float) out, IN(ferry_u32x4) weights,
+                                                           IN(ferry_f16) weight_scales,
+                                                           IN(ferry_u32x4) x, IN(float) x_scales,
+                                                           uint32_t rows, uint32_t cols)
 {
     uint32_t row = (uint32_t)(ferry_global_id(0) / FERRY_LANES), blocks = cols / BLOCK;
     if (row >= rows)
@@ -93,11 +97,25 @@ FERRY_KERNEL void product_i4(OUT(float) out, IN(ferry_u32x4) weights, IN(ferry_f
     weights += (uint64_t)row * blocks;
     weight_scales += (uint64_t)row * blocks;
     float sum = 0;
-    for (uint32_t block = ferry_lane_id(); block < blocks; block += FERRY_LANES) {
-        ferry_u32x4 w = weights[block], a = x[2 * block], b = x[2 * block + 1];
-        int32_t dot = add_nibbles(add_nibbles(0, w.x, a.x, a.y), w.y, a.z, a.w);
-        dot = add_nibbles(add_nibbles(dot, w.z, b.x, b.y), w.w, b.z, b.w);
-        sum = fmaf((float)dot, ferry_from_f16(weight_scales[block]) * x_scales[block], sum);
+    FERRY_NO_UNROLL
+    for (uint32_t first = ferry_lane_id(); first < blocks; first += IN_FLIGHT * FERRY_LANES) {
+        ferry_u32x4 nibbles[IN_FLIGHT];
+        ferry_f16 scales[IN_FLIGHT];
+        FERRY_UNROLL
+        for (uint32_t i = 0; i < IN_FLIGHT; i++) {
+            uint32_t block = ferry_min(first + i * FERRY_LANES, blocks - 1);
+            nibbles[i] = weights[block];
+            scales[i] = weight_scales[block];
+        }
+        FERRY_UNROLL
+        for (uint32_t i = 0; i < IN_FLIGHT; i++) {
+            uint32_t block = ferry_min(first + i * FERRY_LANES, blocks - 1);
+            ferry_u32x4 w = nibbles[i], a = x[2 * block], b = x[2 * block + 1];
+            int32_t dot = add_nibbles(add_nibbles(0, w.x, a.x, a.y), w.y, a.z, a.w);
+            dot = add_nibbles(add_nibbles(dot, w.z, b.x, b.y), w.w, b.z, b.w);
+            float term = (float)dot * ferry_from_f16(scales[i]) * x_scales[block];
+            sum += block == first + i * FERRY_LANES ? term : 0;
+        }
     }
     sum = ferry_lane_reduce_f32(FERRY_OP_SUM, sum);
     if (ferry_lane_id() == 0)

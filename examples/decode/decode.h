@@ -7,6 +7,9 @@
  * Each is stored as its value plus ZERO_WEIGHT. */
 enum { BLOCK = 32, ZERO_WEIGHT = 8, MOST_ROW_ITEMS = 1024 };
 
+/* A lane asks for this many pieces of its row before it uses the first. */
+enum { IN_FLIGHT = 4 };
+
 #define NORM_EPSILON 1e-5F
 
 #endif

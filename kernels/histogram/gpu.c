@@ -14,14 +14,14 @@ typedef struct tally {
 } tally, visitor;
 
 /* What is not this group's to count goes to a spare slot, which is cheaper than a branch. */
-FERRY_INLINE void count_in(tally t, uint32_t bin, histogram_params p)
+FERRY_INLINE void count_in(const tally *t, uint32_t bin)
 {
-    uint32_t slot = BY_VALUE ? bin : ferry_min(bin - t.first_bin, p.slice_bins);
-    ferry_atomic_add((FERRY_LOCAL_PTR(uint32_t))(t.own_copy + slot * p.slot_bytes), 1U);
+    uint32_t slot = BY_VALUE ? bin : ferry_min(bin - t->first_bin, t->p.slice_bins);
+    ferry_atomic_add((FERRY_LOCAL_PTR(uint32_t))(t->own_copy + slot * t->p.slot_bytes), 1U);
 }
 
 /* One branch decides whether any of a batch needs the table of edges. */
-FERRY_INLINE void count_batch(tally t, const uint32_t *words, histogram_params p)
+FERRY_INLINE void count_batch(const tally *t, const uint32_t *words)
 {
     uint32_t bins[BATCH];
     float errors[BATCH] = {0}, worst = 0;
@@ -29,24 +29,24 @@ FERRY_INLINE void count_batch(tally t, const uint32_t *words, histogram_params p
     for (uint32_t i = 0; i < BATCH; i++) {
         value_t value = ELEMENT(TYPE, words, i);
         bins[i] =
-            BY_VALUE ? (uint32_t)get_bits(words, i, 1) : estimate_bin(value, p.rule, &errors[i]);
+            BY_VALUE ? (uint32_t)get_bits(words, i, 1) : estimate_bin(value, t->p.rule, &errors[i]);
         worst = fmax(worst, fabs(errors[i]));
     }
-    if (!BY_VALUE && worst > p.rule.trusted) {
+    if (!BY_VALUE && worst > t->p.rule.trusted) {
         FERRY_UNROLL
         for (uint32_t i = 0; i < BATCH; i++)
-            bins[i] = settle_bin(bins[i], errors[i], ELEMENT(TYPE, words, i), p.rule, t.edges);
+            bins[i] = settle_bin(bins[i], errors[i], ELEMENT(TYPE, words, i), t->p.rule, t->edges);
     }
     FERRY_UNROLL
     for (uint32_t i = 0; i < BATCH; i++)
-        count_in(t, bins[i], p);
+        count_in(t, bins[i]);
 }
 
 FERRY_INLINE void visit_chunk(const tally *t, const uint32_t *words)
 {
     FERRY_UNROLL
     for (uint32_t w = 0; w < 4; w += BATCH * SIZE_OF(TYPE) / 4)
-        count_batch(*t, words + w, t->p);
+        count_batch(t, words + w);
 }
 
 #include "../chunks.h"
@@ -97,7 +97,7 @@ FERRY_KERNEL void FERRY_GROUP_LIMIT(1024)
     visit_chunks(&t, array, part * batch, array.chunk_count, parts * batch);
     for (uint32_t i = RANK; part == 0 && i < array.loose_count; i += ITEMS) {
         value_t value = WIDENED(TYPE, loose_element(array, i));
-        count_in(t, BY_VALUE ? (uint8_t)value : bin_of(value, p.rule, t.edges), p);
+        count_in(&t, BY_VALUE ? (uint8_t)value : bin_of(value, p.rule, t.edges));
     }
     ferry_barrier();
 

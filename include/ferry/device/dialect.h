@@ -10,6 +10,10 @@
 #if defined(__CUDACC_VER_MAJOR__) && __CUDACC_VER_MAJOR__ >= 13
 #define FERRY_INFINITY __builtin_bit_cast(float, 0x7f800000U)
 #define FERRY_NAN __builtin_bit_cast(float, 0x7fc00000U)
+#elif defined(FERRY_PTX_ARCH) && !defined(__CUDACC__)
+/* NVIDIA's OpenCL would do an exact division at run time. */
+#define FERRY_INFINITY __builtin_inff()
+#define FERRY_NAN __builtin_nanf("")
 #else
 #define FERRY_INFINITY (1.0F / 0.0F)
 #define FERRY_NAN (0.0F / 0.0F)
