@@ -8,6 +8,11 @@ OVERLOADED void write_imagei(write_only image2d_array_t image, int4 at, int4 col
     write_imageui(image, at, as_uint4(color));
 }
 
+OVERLOADED void mem_fence(cl_mem_fence_flags flags)
+{
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
+
 /* Sub-groups, as far as block reads need them: an item can fetch its own share of a block without
  * the others. A read that the specification leaves undefined faults. */
 #define LANES 16

@@ -14,6 +14,8 @@
 #include <unistd.h>
 #include <xxhash.h>
 
+enum { HEADER_WORDS = 5 };
+
 static bool run_tool(const char *const *args)
 {
     pid_t child = 0;
@@ -45,10 +47,19 @@ static bool translate_file(const char *path, bool needs_builtins)
 /* PoCL misplaces an over-aligned struct that a kernel takes by value, unless that is inlined. */
 static void mark_inline(uint32_t *words, size_t count)
 {
-    enum { HEADER_WORDS = 5, OP_FUNCTION = 54, INLINE = 1, DONT_INLINE = 2 };
+    enum { OP_FUNCTION = 54, INLINE = 1, DONT_INLINE = 2 };
     for (size_t at = HEADER_WORDS; at + 3 < count && words[at] >> 16; at += words[at] >> 16)
         if ((words[at] & 0xffff) == OP_FUNCTION && !(words[at + 3] & DONT_INLINE))
             words[at + 3] |= INLINE;
+}
+
+static bool has_fence(const uint32_t *words, size_t count)
+{
+    enum { OP_MEMORY_BARRIER = 225 };
+    for (size_t at = HEADER_WORDS; at < count && words[at] >> 16; at += words[at] >> 16)
+        if ((words[at] & 0xffff) == OP_MEMORY_BARRIER)
+            return true;
+    return false;
 }
 
 static bool translate(const void *given, size_t size, bool needs_builtins, const char *path)
@@ -56,6 +67,7 @@ static bool translate(const void *given, size_t size, bool needs_builtins, const
     char scratch[] = BITCODE_CACHE "/new-XXXXXX";
     uint32_t *code = memcpy(must_allocate(size), given, size);
     mark_inline(code, size / sizeof *code);
+    needs_builtins |= has_fence(code, size / sizeof *code);
     mkdir(BITCODE_CACHE, 0777);
     int file = mkostemp(scratch, O_CLOEXEC);
     if (file < 0 || write(file, code, size) != (ssize_t)size || close(file) != 0)
