@@ -37,12 +37,12 @@ foreach name, filters : {
 endforeach
 
 # Those ran Intel's runtime at 16 lanes. A kernel without lanes is the same text at every width, so
-# the cache has it by now.
-foreach lanes : ['32', '64']
+# the cache has it by now. At 64, each variant of the selection takes ten seconds to compile.
+foreach lanes, left_out : {'32': [], '64': ['^select/by_flags', '^select/by_a_formula_of_another']}
   test(
     'gpu-forms-intel-' + lanes,
     bed,
-    args: ['intel', conformance, '--level', 'small', algorithm_filters, 'kernel_lanes/', 'kernel_group/'],
+    args: ['intel', conformance, '--level', 'small', algorithm_filters, 'kernel_lanes/', 'kernel_group/', left_out],
     env: {'FERRY_TUNING': 'gpu', 'FERRY_LANES': lanes},
     depends: plugins,
     suite: 'beds',

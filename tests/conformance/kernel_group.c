@@ -27,7 +27,9 @@ static void check_group_ops(ferry_kernel *kernel, shape group, fold how, uint32_
 
 TEST(of_any_shape)
 {
-    for (ferry_type type = FERRY_I32; type <= FERRY_F64 && has_type(type); type++) {
+    for (ferry_type type = FERRY_I32; type <= FERRY_F64; type++) {
+        if (!tries_lanes_on(type))
+            continue;
         ferry_kernel *kernel = suite_kernel("group.c", text_of("group_%s", ferry_type_name(type)));
         shape group;
         for (size_t s = 0; next_shape(kernel, s, type == FERRY_U32 ? 3 : 1, &group); s++)
@@ -39,8 +41,8 @@ TEST(of_any_shape)
 /* There may be more runs than lanes, and the last may be partly filled. */
 TEST(of_each_number_of_runs)
 {
-    static const ferry_type types[] = {FERRY_U32, FERRY_F32, FERRY_I64};
-    for (size_t t = 0; t < COUNT_OF(types); t++) {
+    static const ferry_type types[] = {FERRY_U32, FERRY_I64, FERRY_F32};
+    for (size_t t = 0; t < COUNT_OF(types) && tries_lanes_on(types[t]); t++) {
         ferry_kernel *kernel =
             suite_kernel("group.c", text_of("group_%s", ferry_type_name(types[t])));
         size_t most = smaller_of(ferry_kernel_get_info(kernel)->max_group_items, 1056);

@@ -59,8 +59,8 @@ static ferry_kernel *lanes_kernel(ferry_type type)
 /* In full runs alone, and before a partly filled one. */
 TEST(at_each_distance)
 {
-    for (ferry_type type = FERRY_I32; type <= FERRY_F64 && has_type(type); type++)
-        for (uint32_t turn = 0; turn < info->lanes + 2; turn++) {
+    for (ferry_type type = FERRY_I32; type <= FERRY_F64; type++)
+        for (uint32_t turn = 0; tries_lanes_on(type) && turn < info->lanes + 2; turn++) {
             size_t items =
                 info->lanes == 1 ? 45 : 2 * info->lanes + turn % 2 * random_below(info->lanes);
             check_lane_ops(lanes_kernel(type), (shape){items, 1, 1},

@@ -26,8 +26,12 @@ static ferry_program *suite_program(const char *file)
     if (!source.bytes)
         fail_with("%s is not among the suite's kernels", file);
     ferry_header shared = {"shared.h", find_embedded("shared.h").bytes};
-    ferry_program_desc desc = {
-        .code = source.bytes, .name = file, .headers = &shared, .header_count = 1};
+    ferry_program_desc desc = {.code = source.bytes,
+                               .name = file,
+                               .headers = &shared,
+                               .header_count = 1,
+                               .defines = (const char *[]){"TWO_TYPES"},
+                               .define_count = !tries_lanes_on(FERRY_I32)};
     assert_between(built_count, 0, MAX_PROGRAMS - 1);
     assert_ok(ferry_program_create(device, &desc, &built[built_count].program));
     built[built_count].file = source.name;

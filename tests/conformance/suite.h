@@ -79,6 +79,14 @@ ferry_kernel *suite_kernel(const char *file, const char *name);
 ferry_kernel *find_suite_kernel(const char *file, const char *name); /* NULL if it has none */
 void release_programs(void);
 
+/* A CPU's compiler takes minutes over wide runs of lanes. There the small level defines TWO_TYPES
+ * for the kernels, and tries lanes on u32 and i64 alone. */
+static inline bool tries_lanes_on(ferry_type type)
+{
+    bool is_slow = level == LEVEL_SMALL && !info->is_gpu && info->lanes >= 32;
+    return has_type(type) && (!is_slow || type == FERRY_U32 || type == FERRY_I64);
+}
+
 typedef struct shape {
     size_t x, y, z;
 } shape;

@@ -18,11 +18,13 @@
         scratch[items - 1 - rank] = value;                                                        \
     }
 
-GROUP_OPS(i32, int32_t)
 GROUP_OPS(u32, uint32_t)
 GROUP_OPS(i64, int64_t)
+#ifndef TWO_TYPES
+GROUP_OPS(i32, int32_t)
 GROUP_OPS(u64, uint64_t)
 GROUP_OPS(f32, float)
 #ifdef FERRY_HAS_F64
 GROUP_OPS(f64, double)
+#endif
 #endif

@@ -19,13 +19,15 @@
         out[LANE_DOWN * items] = ferry_lane_shuffle_down_##T(value, by);                          \
     }
 
-LANE_OPS(i32, int32_t)
 LANE_OPS(u32, uint32_t)
 LANE_OPS(i64, int64_t)
+#ifndef TWO_TYPES
+LANE_OPS(i32, int32_t)
 LANE_OPS(u64, uint64_t)
 LANE_OPS(f32, float)
 #ifdef FERRY_HAS_F64
 LANE_OPS(f64, double)
+#endif
 #endif
 
 FERRY_KERNEL void votes(FERRY_GLOBAL lane_facts *out, FERRY_GLOBAL const uint32_t *in)
