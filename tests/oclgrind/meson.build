@@ -4,11 +4,18 @@ endif
 
 oclgrind_check = find_program('check.sh')
 
+# From these topics' kernels the optimiser makes intrinsics that Oclgrind lacks.
+as_written = {}
+foreach topic : ['formulas', 'reduce', 'scan']
+  as_written += {topic: {'OCLGRIND_BUILD_OPTIONS': '-disable-llvm-passes'}}
+endforeach
+
 foreach topic : conformance_topics
   test(
     topic + '-oclgrind',
     oclgrind_check,
     args: [conformance, '--level', 'small', topic + '/'],
+    env: as_written.get(topic, {}),
     depends: plugins,
     suite: 'oclgrind',
     timeout: 600,
@@ -21,7 +28,7 @@ foreach topic : algorithms
     topic + '-oclgrind-cpu-forms',
     oclgrind_check,
     args: [conformance, '--level', 'small', topic + '/'],
-    env: {'FERRY_TUNING': 'cpu'},
+    env: {'FERRY_TUNING': 'cpu'} + as_written.get(topic, {}),
     depends: plugins,
     suite: 'oclgrind',
     timeout: 600,
