@@ -27,4 +27,9 @@ static inline bool ferry_type_is_half(ferry_type type)
     return ferry_type_is_float(type) && ferry_type_bytes(type) == 2;
 }
 
+static inline bool ferry_type_is_index(ferry_type type)
+{
+    return ferry_type_bytes(type) >= 4 && !ferry_type_is_float(type);
+}
+
 #endif

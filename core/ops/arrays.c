@@ -1,6 +1,8 @@
 #include "arrays.h"
 
+#include "base/arith.h"
 #include "base/error.h"
+#include "base/types.h"
 #include "device/queue.h"
 
 ferry_status ferry_matrix_describe(const char *what, const void *address, size_t rows, size_t cols,
@@ -85,5 +87,27 @@ ferry_status ferry_require_elem_bytes(const char *what, size_t bytes)
         return ferry_fail(bytes ? FERRY_ERR_LIMIT : FERRY_ERR_INVALID,
                           "%s is %zu, and must be from 1 to %d.", what, bytes,
                           FERRY_MAX_ELEM_BYTES);
+    return FERRY_OK;
+}
+
+ferry_status ferry_require_segments(const char *call, const ferry_segments *segments, size_t count)
+{
+    FERRY_TRY(
+        ferry_require_zeros("the segments", segments->reserved, FERRY_COUNT(segments->reserved)));
+    size_t inner = ferry_max(segments->inner, 1);
+    if (segments->offsets ? segments->length || segments->inner > 1 : segments->offset_type != 0)
+        return ferry_fail(FERRY_ERR_INVALID,
+                          "%s: ragged segments have offsets and their type, and regular ones a "
+                          "length and an inner. These have some of each.",
+                          call);
+    if (segments->offsets && !ferry_type_is_index(segments->offset_type))
+        return ferry_fail(FERRY_ERR_INVALID,
+                          "%s: offset_type is %s, and must be an integer of 32 or 64 bits.", call,
+                          ferry_type_name(segments->offset_type));
+    if (!segments->offsets && ferry_mul_sat(ferry_mul_sat(segments->count, segments->length),
+                                            inner) != count)
+        return ferry_fail(FERRY_ERR_INVALID,
+                          "%s: the segments are %zu x %zu x %zu elements, and count is %zu.", call,
+                          segments->count, segments->length, inner, count);
     return FERRY_OK;
 }

@@ -37,4 +37,7 @@ ferry_status ferry_require_type(const ferry_queue *queue, const char *call, ferr
 /* For an element that is only moved. `what` names the field. */
 ferry_status ferry_require_elem_bytes(const char *what, size_t bytes);
 
+/* That they are regular or ragged, and if regular have `count` elements. */
+ferry_status ferry_require_segments(const char *call, const ferry_segments *segments, size_t count);
+
 #endif

@@ -16,7 +16,7 @@
 #include <stdlib.h> /*TUNE*/
 #define TUNE(name, value) (getenv(name) ? (size_t)atol(getenv(name)) : (size_t)(value))
 
-#define FERRY_PASS_RANGES 4
+#define FERRY_PASS_RANGES 6
 
 /* One launch of a variant. Its kernel takes the number of its first group; each range as its
  * allocation and an offset, which needs no sub-buffer where there is no USM; then a skeleton's

@@ -29,6 +29,7 @@
 #include <ferry/host/program.h>
 #include <ferry/host/queue.h>
 #include <ferry/host/sequence.h>
+#include <ferry/host/sort.h>
 #include <ferry/host/staging.h>
 #include <ferry/host/status.h>
 #include <ferry/host/typed.h>

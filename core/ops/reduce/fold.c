@@ -27,14 +27,9 @@ static ferry_status check_operator(const char *call, const ferry_scan_desc *desc
     return FERRY_OK;
 }
 
-static bool is_index_type(ferry_type type)
-{
-    return ferry_type_bytes(type) >= 4 && !ferry_type_is_float(type);
-}
-
 static ferry_status check_index_type(ferry_type type, size_t length)
 {
-    if (!is_index_type(type))
+    if (!ferry_type_is_index(type))
         return ferry_fail(
             FERRY_ERR_INVALID,
             "ferry_reduce: dst_type is %s, and an index is an integer of 32 or 64 bits.",
@@ -95,26 +90,11 @@ static ferry_status take_types(const ferry_queue *queue, const char *call,
 static ferry_status take_segments(const char *call, const ferry_segments *segments,
                                   ferry_fold_request *request)
 {
-    FERRY_TRY(
-        ferry_require_zeros("the segments", segments->reserved, FERRY_COUNT(segments->reserved)));
+    FERRY_TRY(ferry_require_segments(call, segments, request->count));
     request->segments = segments->count;
     request->inner = ferry_max(segments->inner, 1);
     request->offset_type = segments->offset_type;
     request->length = segments->offsets ? request->count : segments->length;
-    if (segments->offsets ? segments->length || segments->inner > 1 : segments->offset_type != 0)
-        return ferry_fail(FERRY_ERR_INVALID,
-                          "%s: ragged segments have offsets and their type, and regular ones a "
-                          "length and an inner. These have some of each.",
-                          call);
-    if (segments->offsets && !is_index_type(segments->offset_type))
-        return ferry_fail(FERRY_ERR_INVALID,
-                          "%s: offset_type is %s, and must be an integer of 32 or 64 bits.", call,
-                          ferry_type_name(segments->offset_type));
-    if (!segments->offsets && ferry_mul_sat(ferry_mul_sat(request->segments, request->length),
-                                            request->inner) != request->count)
-        return ferry_fail(FERRY_ERR_INVALID,
-                          "%s: the segments are %zu x %zu x %zu elements, and count is %zu.", call,
-                          request->segments, request->length, request->inner, request->count);
     return FERRY_OK;
 }
 

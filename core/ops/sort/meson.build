@@ -1,0 +1,1 @@
+core_sources += files('keep.c', 'passes.c', 'sort.c')

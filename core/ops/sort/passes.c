@@ -1,0 +1,254 @@
+/* The passes of kernels/sort/params.h. The host cannot see the keys, so it queues as many levels as
+ * any keys could need, with tables to match; one that has no jobs ends at once. */
+#include <string.h>
+
+#include "ops/copies/copies.h"
+#include "sort.h"
+
+enum {
+    ITEMS = 512,
+    SEGMENT_ITEMS = 256,
+    LEAST_BITS = 3,
+    WIDEST_BITS = 9,
+    CHUNKS_PER_UNIT = 4,
+    GROUPS_PER_UNIT = 24,
+    FREE_TABLE_BYTES = 8 << 20, /* larger tables are held to this part of the data: */
+    TABLE_SHARE = 14,
+    CPU_TILE = 64 << 10,
+    CPU_BATCH = 16 << 10,
+};
+
+typedef struct planner {
+    ferry_queue *queue;
+    const ferry_sort_request *request;
+    ferry_sort_plan *plan;
+    size_t lanes, units, each, ordinal_bytes;
+    size_t widest; /* the bits that a level's digit may have */
+} planner;
+
+static ferry_status load(const planner *s, size_t step, const char *name, size_t unit_bytes)
+{
+    return ferry_variant_get(s->queue->device, name,
+                             FERRY_SETTINGS({"KEY", .number = s->request->key_bytes},
+                                            {"VALUE", .number = unit_bytes}, {"RESIDENT", .number = step == SORT_COUNT ? TUNE("SORT_CR", 3) : step == SORT_SCATTER ? TUNE("SORT_SR", unit_bytes ? 2 : 3) : step == SORT_FINISH ? TUNE("SORT_FR", unit_bytes ? 2 : 3) : 1}),
+                             &s->plan->passes[step].kernel);
+}
+
+/* As many whole runs of lanes, up to `items`, as have so much local memory each. */
+static size_t fit(const planner *s, size_t step, size_t items, size_t item_bytes)
+{
+    enum { SPARE_BYTES = 128 };
+    ferry_pass *pass = &s->plan->passes[step];
+    size_t room = (ferry_local_room(pass->kernel) - SPARE_BYTES) / item_bytes;
+    items = ferry_fitting_items(pass->kernel, ferry_round_up(items, s->lanes));
+    pass->items = ferry_max(ferry_round_down(ferry_min(items, room), s->lanes), s->lanes);
+    pass->local_bytes = pass->items * item_bytes + SPARE_BYTES;
+    return pass->items;
+}
+
+static size_t fit_power_of_two(const planner *s, size_t step, size_t items, size_t item_bytes)
+{
+    return fit(s, step, (size_t)1 << ferry_log2(fit(s, step, items, item_bytes)), item_bytes);
+}
+
+/* Each run of lanes counts each digit, and there is a word for each key. */
+static uint32_t stable_bits(const planner *s, size_t items)
+{
+    return (uint32_t)ferry_min(ferry_log2(s->each * items / (items / s->lanes | 1)),
+                               SORT_STABLE_BITS);
+}
+
+static ferry_status plan_cpu(planner *s)
+{
+    enum { FIXED_BYTES = 2 << 10, KEY_BYTES = 12 };
+    ferry_pass *passes = s->plan->passes;
+    sort_params *p = &s->plan->params;
+    FERRY_TRY(load(s, SORT_FINISH, "sort/cpu", s->request->unit_bytes));
+    size_t room = ferry_local_room(passes[SORT_FINISH].kernel) - FIXED_BYTES;
+    p->batch = (uint32_t)ferry_min(room / KEY_BYTES, CPU_BATCH);
+    p->tile = CPU_TILE;
+    p->chunk_tiles = 1;
+    passes[SORT_FINISH].items = 1;
+    passes[SORT_FINISH].local_bytes = p->batch * KEY_BYTES + FIXED_BYTES;
+    passes[SORT_COUNT] = passes[SORT_SCATTER] = passes[SORT_FINISH];
+    s->widest = SORT_STABLE_BITS;
+    return FERRY_OK;
+}
+
+/* Rows that are batches get groups of their own size, unless too few would be at work. */
+static ferry_status plan_finish(planner *s)
+{
+    const ferry_sort_request *r = s->request;
+    size_t key_bytes = ferry_max(s->ordinal_bytes, r->unit_bytes) + (r->unit_bytes ? 6 : 4);
+    size_t items = ferry_div_up(r->length, r->segments < s->units ? 2 : s->each);
+    FERRY_TRY(load(s, SORT_FINISH, "sort/finish", r->unit_bytes));
+    items = fit(s, SORT_FINISH, ferry_min(ferry_max(items, 32), TUNE("SORT_FI", ITEMS)), s->each * key_bytes);
+    s->plan->params.batch = (uint32_t)(items * s->each);
+    s->plan->finish_bits = stable_bits(s, items);
+    return FERRY_OK;
+}
+
+static ferry_status plan_tiles(planner *s)
+{
+    const ferry_sort_request *r = s->request;
+    sort_params *p = &s->plan->params;
+    FERRY_TRY(load(s, SORT_COUNT, "sort/count", r->unit_bytes != 0));
+    FERRY_TRY(load(s, SORT_SCATTER, "sort/scatter", r->unit_bytes));
+    size_t items = fit(s, SORT_COUNT, TUNE("SORT_SI", ITEMS), sizeof(uint64_t));
+    items = fit(s, SORT_SCATTER, items, s->each * (s->ordinal_bytes + r->unit_bytes) + 16);
+    s->widest = ferry_min(ferry_log2(items), r->unit_bytes ? stable_bits(s, items) : WIDEST_BITS);
+    p->tile = (uint32_t)(items * s->each);
+    fit(s, SORT_COUNT,
+        ferry_max(ferry_div_up(p->tile, SORT_EACH(r->key_bytes, 0)), (size_t)1 << s->widest),
+        sizeof(uint64_t));
+    size_t tiles = ferry_div_up(ferry_div_up(r->count, p->tile), TUNE("SORT_CHUNKS", CHUNKS_PER_UNIT) * s->units);
+    p->chunk_tiles = (uint32_t)ferry_min(tiles, UINT32_MAX / p->tile);
+    return FERRY_OK;
+}
+
+/* A ninth bit makes shorter runs, so it is taken only where it saves even keys a level. */
+static size_t wanted_bits(const planner *s)
+{
+    size_t batches = ferry_div_up(s->request->length, s->plan->params.batch * 20 / 21);
+    size_t needed = ferry_log2(batches - 1) + 1;
+    bool saves = ferry_div_up(needed, WIDEST_BITS) < ferry_div_up(needed, WIDEST_BITS - 1);
+    return ferry_min(TUNE("SORT_BITS", saves ? WIDEST_BITS : WIDEST_BITS - 1), s->widest);
+}
+
+static void plan_levels(const planner *s, size_t *count_cells, size_t *base_cells)
+{
+    const ferry_sort_request *r = s->request;
+    ferry_sort_plan *plan = s->plan;
+    sort_params *p = &plan->params;
+    size_t data_bytes = r->count * (r->key_bytes + r->value_bytes), wanted = wanted_bits(s);
+    size_t most_cells = ferry_max(data_bytes / TABLE_SHARE, FREE_TABLE_BYTES) / sizeof(uint32_t);
+    size_t most_jobs = r->count / p->batch, jobs = ferry_min(r->segments, most_jobs);
+    p->batch_room += (uint32_t)most_jobs;
+    for (size_t done = 0; done < 8 * r->key_bytes; done += plan->bits[plan->levels++]) {
+        size_t tiles = r->count / p->tile + jobs;
+        size_t chunks = r->count / p->tile / p->chunk_tiles + jobs;
+        size_t rows = tiles + chunks * (r->length >> 32 ? 2 : 1), bits = wanted;
+        while (bits > LEAST_BITS && rows << bits > most_cells)
+            bits--;
+        plan->bits[plan->levels] = (uint8_t)bits;
+        p->room = plan->most[plan->levels] =
+            (sort_tally){(uint32_t)jobs, (uint32_t)chunks, (uint32_t)tiles};
+        *count_cells = ferry_max(*count_cells, tiles << bits);
+        *base_cells = ferry_max(*base_cells, chunks << bits);
+        /* A batch is half of a stretch of buckets that is too long to be one. */
+        p->batch_room += (uint32_t)ferry_min(jobs << bits, jobs + bits * most_jobs);
+        jobs = ferry_min(jobs << bits, most_jobs);
+    }
+}
+
+static void lay_out_tables(const planner *s)
+{
+    const ferry_sort_request *r = s->request;
+    sort_params *p = &s->plan->params;
+    size_t *total = &s->plan->scratch_bytes, count_cells = 0, base_cells = 0;
+    p->batch_room = (uint32_t)ferry_min(r->segments, r->count / SORT_SHORT);
+    ferry_sort_reserve(total, sizeof(sort_state));
+    if (r->length > p->batch) {
+        plan_levels(s, &count_cells, &base_cells);
+        size_t keys = r->count * r->key_bytes, values = r->count * r->value_bytes;
+        p->at.first_keys = ferry_sort_reserve(total, keys);
+        p->at.first_values = ferry_sort_reserve(total, values);
+        p->at.second_keys = r->keep || !r->has_dst ? ferry_sort_reserve(total, keys) : SORT_IN_DST;
+        p->at.second_values = r->keep ? ferry_sort_reserve(total, values) : SORT_IN_DST;
+    }
+    p->at.jobs = ferry_sort_reserve(total, 2 * sizeof(sort_job) * p->room.jobs);
+    p->at.batches = ferry_sort_reserve(total, sizeof(uint64_t) * p->batch_room);
+    p->at.job_of_chunk = ferry_sort_reserve(total, sizeof(uint32_t) * p->room.chunks);
+    p->at.job_of_tile = ferry_sort_reserve(total, sizeof(uint32_t) * p->room.tiles);
+    p->at.extremes = ferry_sort_reserve(total, 2 * sizeof(uint64_t) * p->room.chunks);
+    p->at.counts = ferry_sort_reserve(total, sizeof(uint32_t) * count_cells);
+    p->at.bases = ferry_sort_reserve(total, sizeof(uint32_t) * base_cells);
+    p->at.high_bases = ferry_sort_reserve(total, r->length >> 32 ? sizeof(uint32_t) * base_cells : 0);
+}
+
+static ferry_status plan_segments(const planner *s)
+{
+    const ferry_sort_request *r = s->request;
+    FERRY_TRY(load(s, SORT_SEGMENTS, "sort/segments", r->unit_bytes));
+    size_t items = fit_power_of_two(s, SORT_SEGMENTS, TUNE("SORT_GI", SEGMENT_ITEMS), 12 + s->ordinal_bytes);
+    size_t share = ferry_min(ferry_div_up(r->segments, GROUPS_PER_UNIT * s->units), items);
+    s->plan->params.share = (uint32_t)share;
+    s->plan->passes[SORT_SEGMENTS].groups = ferry_div_up(r->segments, share);
+    return FERRY_OK;
+}
+
+ferry_status ferry_sort_prepare(ferry_queue *queue, const ferry_sort_request *r,
+                                ferry_sort_plan *plan)
+{
+    const ferry_device *device = queue->device;
+    planner s = {queue,
+                 r,
+                 plan,
+                 .lanes = device->traits->lanes_exchange ? device->info->lanes : 1,
+                 .units = ferry_max(device->info->compute_units, 1),
+                 .each = SORT_EACH(r->key_bytes, r->unit_bytes),
+                 .ordinal_bytes = ferry_max(r->key_bytes, 4)};
+    *plan = (ferry_sort_plan){
+        .params = {r->order, .count = r->count, .segments = r->segments, .length = r->length,
+                   .keep = r->keep, .offset_bytes = (uint32_t)r->offset_bytes,
+                   .has_indices = r->has_indices, .has_dst = r->has_dst,
+                   .columns = (uint32_t)(r->value_bytes / ferry_max(r->unit_bytes, 1)), .tune = (uint32_t)TUNE("SORT_COMPARES", 14)}};
+    if (r->length <= SORT_SHORT)
+        return plan_segments(&s);
+    FERRY_TRY(ferry_takes_cpu_form(queue) ? plan_cpu(&s) : plan_finish(&s));
+    if (r->length <= plan->params.batch && !r->offset_bytes)
+        return FERRY_OK;
+    FERRY_TRY(plan_segments(&s));
+    if (r->length > plan->params.batch) {
+        FERRY_TRY(ferry_takes_cpu_form(queue) ? FERRY_OK : plan_tiles(&s));
+        FERRY_TRY(ferry_variant_get(queue->device, "sort/plan", NULL, &plan->passes[SORT_PLAN].kernel));
+        size_t items = fit_power_of_two(&s, SORT_PLAN, ITEMS, 2 * sizeof(uint64_t));
+        s.widest = ferry_min(s.widest, ferry_log2(items));
+    }
+    lay_out_tables(&s);
+    return FERRY_OK;
+}
+
+ferry_status ferry_sort_pass_run(ferry_queue *queue, const ferry_range *ranges, ferry_pass pass,
+                                 sort_params params)
+{
+    memcpy(pass.ranges, ranges, SORT_RANGES * sizeof *ranges);
+    pass.range_count = SORT_RANGES;
+    pass.params = &params;
+    pass.params_bytes = sizeof params;
+    return ferry_pass_run(queue, &pass);
+}
+
+/* The groups take turns through a list, of which only the longest possible is known. */
+static ferry_status run_step(ferry_queue *queue, const ferry_sort_request *r, ferry_sort_plan *plan,
+                             uint32_t step, size_t longest)
+{
+    ferry_pass pass = plan->passes[step];
+    size_t per_unit = TUNE("SORT_GROUPS", GROUPS_PER_UNIT) * ITEMS / ferry_max(pass.items, 32);
+    pass.groups = ferry_min(longest, per_unit * ferry_max(queue->device->info->compute_units, 1));
+    plan->params.step = step;
+    plan->params.groups = (uint32_t)pass.groups;
+    return ferry_sort_pass_run(queue, r->ranges, pass, plan->params);
+}
+
+ferry_status ferry_sort_run(ferry_queue *queue, const ferry_sort_request *r, ferry_sort_plan *plan)
+{
+    sort_params *p = &plan->params;
+    if (p->batch_room)
+        FERRY_TRY(ferry_fill_range(queue, r->ranges[SORT_SCRATCH], &(char){0}, 1, sizeof(sort_state)));
+    if (plan->passes[SORT_SEGMENTS].kernel)
+        FERRY_TRY(ferry_sort_pass_run(queue, r->ranges, plan->passes[SORT_SEGMENTS], *p));
+    for (uint32_t level = 0; level < plan->levels; level++)
+        p->later_bits += plan->bits[level];
+    for (p->level = 0; p->level < plan->levels; p->level++) {
+        p->bits = plan->bits[p->level];
+        p->later_bits -= p->bits;
+        FERRY_TRY(run_step(queue, r, plan, SORT_COUNT, plan->most[p->level].chunks));
+        FERRY_TRY(run_step(queue, r, plan, SORT_PLAN, plan->most[p->level].jobs));
+        FERRY_TRY(run_step(queue, r, plan, SORT_SCATTER, plan->most[p->level].tiles));
+    }
+    p->bits = plan->finish_bits;
+    return plan->passes[SORT_FINISH].kernel
+               ? run_step(queue, r, plan, SORT_FINISH, p->batch_room ? p->batch_room : r->segments)
+               : FERRY_OK;
+}

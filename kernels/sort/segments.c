@@ -1,0 +1,88 @@
+/* Hands on the longer segments, and sorts the short ones. An item looks at a segment; then the
+ * group goes through those that are short, end to end, and each item finds one key's rank. */
+#include "lists.h"
+
+typedef struct {
+    FERRY_LOCAL_PTR(uint64_t) firsts;
+    FERRY_LOCAL_PTR(ordinal) keys;
+    FERRY_LOCAL_PTR(uint32_t) starts; /* among the short segments' keys */
+} workspace;
+
+FERRY_INLINE sort_job segment_at(memory m, const sort_params *p, ferry_global_const_bytes offsets,
+                                 uint64_t index)
+{
+    uint64_t first = index * p->length, end = first + p->length;
+    if (p->offset_bytes == 4) {
+        first = ferry_load(uint32_t, offsets + 4 * index);
+        end = ferry_load(uint32_t, offsets + 4 * index + 4);
+    } else if (p->offset_bytes == 8) {
+        first = ferry_load(uint64_t, offsets + 8 * index);
+        end = ferry_load(uint64_t, offsets + 8 * index + 8);
+    }
+    bool is_good = first <= end && end <= p->count;
+    ferry_expect(is_good, "the segments' offsets fall, or pass the end");
+    if (!is_good && p->batch_room)
+        ferry_atomic_or(&STATE->has_bad_offsets, 1U);
+    sort_job segment = {first, is_good ? end - first : 0, 0, 8 * KEY, SORT_SOURCE};
+    return segment;
+}
+
+/* Sorts the segments that start in [base, base + step). */
+FERRY_INLINE void sort_window(memory m, const sort_params *p, const workspace *w, uint64_t segment,
+                              uint32_t base, uint32_t step)
+{
+    uint32_t own = 0;
+    for (uint32_t half = ITEMS / 2; half > 0; half /= 2)
+        own += w->starts[own + half] <= base + RANK ? half : 0;
+    uint32_t start = w->starts[own] - base, end = w->starts[own + 1] - base, index = RANK - start;
+    bool has_key = start < step && RANK < end;
+    uint64_t first = w->firsts[own], place = 0;
+    key_bits bits = has_key ? m.src.keys[first + index] : 0;
+    ordinal key = w->keys[RANK] = ordinal_of(&p->order, bits, 0);
+    ferry_barrier();
+    if (has_key) {
+        uint32_t rank = 0;
+        for (uint32_t other = start; other < end; other++)
+            rank += KEY == 8 ? (w->keys[other] < key) | ((w->keys[other] == key) & (other < RANK))
+                             : ((uint64_t)w->keys[other] << 32 | other) < ((uint64_t)key << 32 | RANK);
+        place = (p->keep ? (segment + own) * p->keep : first) + rank;
+        has_key = !p->keep || rank < p->keep;
+    }
+    if (has_key && p->has_dst)
+        m.dst.keys[place] = bits;
+    for (uint32_t column = 0; column < (VALUE ? p->columns : 0); column++) {
+        unit value = has_key && !p->has_indices ? m.src.values[(first + index) * p->columns + column]
+                                                : unit_of_index(index, column % (8 / sizeof value));
+        ferry_barrier();
+        if (has_key)
+            m.dst.values[place * p->columns + column] = value;
+    }
+}
+
+FERRY_KERNEL FERRY_GROUP_LIMIT(512) void ferry_sort_segments(SORT_PARAMS, ferry_local_arg space)
+{
+    memory m = MEMORY;
+    workspace w;
+    w.firsts = ferry_local_ptr(uint64_t, space);
+    w.keys = (FERRY_LOCAL_PTR(ordinal))(w.firsts + ITEMS);
+    w.starts = (FERRY_LOCAL_PTR(uint32_t))(w.keys + ITEMS);
+    uint64_t first = (uint64_t)GROUP * p.share;
+    uint32_t length = 0, total;
+    w.firsts[RANK] = 0;
+    if (RANK < p.share && first + RANK < p.segments) {
+        sort_job segment = segment_at(m, &p, RANGE(offsets), first + RANK);
+        w.firsts[RANK] = segment.first;
+        if (segment.count > SORT_SHORT)
+            hand_on(m, &p, 0, segment);
+        else
+            length = (uint32_t)segment.count;
+    }
+    w.starts[RANK] = ferry_group_scan_before_u32(FERRY_OP_SUM, length, w.starts, &total);
+    if (RANK == 0)
+        w.starts[ITEMS] = total;
+    uint32_t step = ITEMS + 1 - (uint32_t)ferry_min(p.length, SORT_SHORT);
+    for (uint32_t base = 0; base < total; base += step) {
+        ferry_barrier();
+        sort_window(m, &p, &w, first, base, step);
+    }
+}
