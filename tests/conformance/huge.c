@@ -236,6 +236,26 @@ TEST(selection)
     verify_output(selected_byte);
 }
 
+static uint8_t sorted_byte(size_t index)
+{
+    return (uint8_t)(index / (count / PERIOD));
+}
+
+/* The last key's index is past 2^32, and so is the place of the last digits. */
+TEST(sort)
+{
+    prepare_arrays();
+    assert_ok(ferry_sort(queue, &(ferry_sort_desc){dst, src, count, .type = FERRY_U8}));
+    region indices = region_create(sizeof(uint64_t[2]), 0);
+    assert_ok(ferry_fill(queue, src + count - 1, &(uint8_t){PERIOD}, 1, 1));
+    assert_ok(ferry_sort(queue, &(ferry_sort_desc){NULL, src, count, FERRY_U8, true, indices.device,
+                                                   .value_bytes = 8, .keep = 2}));
+    memcpy(indices.host, (uint64_t[]){count - 1, PERIOD - 1}, indices.bytes);
+    region_verify(indices);
+    verify_output(sorted_byte);
+    assert_ok(ferry_device_trim(device));
+}
+
 /* With one bin, its count too is past 2^32. */
 TEST(histogram)
 {

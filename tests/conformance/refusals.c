@@ -247,6 +247,35 @@ TEST(selection)
     assert_untouched_and_free();
 }
 
+TEST(sort)
+{
+    allocate_arrays();
+    __typeof__(ferry_sort) *call = ferry_sort;
+    ferry_sort_desc good = {dst, src, BYTES / 4, .type = FERRY_U32}, bad;
+    ferry_segments ragged = {1, .offsets = src, .offset_type = FERRY_I32};
+    check_common_rules();
+    check_type_rules();
+    invalid(keep = BYTES / 4 + 1, "keep", "1025", "1024");
+    invalid(src_values = src, "src_values", "dst_values");
+    invalid(value_bytes = 4, "value_bytes", "dst_values");
+    invalid(segments = &((ferry_segments){3, .length = 5}), "3 x 5", "1024");
+    invalid(segments = &((ferry_segments){2, 256, .inner = 2}), "inner");
+    good.keep = 9;
+    invalid(dst = src, "dst", "src", "overlap");
+    invalid(segments = &ragged, "keep", "ragged");
+    invalid(segments = &((ferry_segments){128, .length = 8}), "keep", "9", "8");
+    good = (ferry_sort_desc){dst, src, 8, FERRY_U32, .dst_values = dst + 32, .value_bytes = 4};
+    invalid(value_bytes = 0, "value_bytes");
+    invalid(value_bytes = 2, "indices");
+    invalid(count = ((size_t)1 << 32) + 1, "indices", "4294967297");
+    refused(value_bytes = 17, FERRY_ERR_LIMIT, "value_bytes", "16");
+    invalid(dst_values = dst + 31, "dst_values", "overlap");
+    invalid(dst_values = src, "dst_values", "overlap");
+    invalid(src_values = dst + 33, "src_values", "overlap");
+    invalid(src_values = dst, "src_values", "overlap");
+    assert_untouched_and_free();
+}
+
 TEST(histogram)
 {
     allocate_arrays();

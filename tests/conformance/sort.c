@@ -28,8 +28,8 @@ typedef struct sorting {
 
 /* Each size of key with each size of unit is a set of kernels, so the lower levels take few. */
 static const sorting usual[] = {
-    {FERRY_F32},       {FERRY_F32, 4, 4, true}, {FERRY_I32, 12, 4},      {FERRY_U32},
-    {FERRY_F64, 3, 1}, {FERRY_I64, 4, 1, true}, {FERRY_F16, 8, 8, true}, {FERRY_I8},
+    {FERRY_F32, 0, 0, false}, {FERRY_F32, 4, 4, true}, {FERRY_I32, 12, 4, false}, {FERRY_U32, 0, 0, false},
+    {FERRY_F64, 3, 1, false}, {FERRY_I64, 4, 1, true}, {FERRY_F16, 8, 8, true}, {FERRY_I8, 0, 0, false},
 };
 
 static size_t usual_count(void)
@@ -234,9 +234,9 @@ TEST(every_type_and_size_of_value)
         if (!has_type(type) || (level == LEVEL_SMALL && key < 4))
             continue;
         size_t align = aligns[key], value = align ? align * random_between(1, 16 / align) : 0;
-        check_rows_of((sorting){type, value, align}, EXTREMES, 1, by_level(500, 20000, 0), 0);
+        check_rows_of((sorting){type, value, align, false}, EXTREMES, 1, by_level(500, 20000, 0), 0);
         for (size_t bytes = 0; bytes <= FERRY_MAX_ELEM_BYTES && level == LEVEL_LARGE; bytes++)
-            check_rows_of((sorting){type, bytes, bytes & -bytes}, any_spread(), 1, 70000, 0);
+            check_rows_of((sorting){type, bytes, bytes & -bytes, false}, any_spread(), 1, 70000, 0);
     }
 }
 
@@ -305,6 +305,30 @@ TEST(ragged_segments)
         assert_ok(ferry_sort(queue, &desc));
         for (size_t s = 0; s < count; s++)
             sort_on_host(&desc, &all, offsets[s], offsets[s + 1] - offsets[s], offsets[s]);
+        verify(&all);
+    }
+}
+
+/* The results are undefined, but the guards stay whole. */
+TEST(bad_offsets)
+{
+    const char *mode = getenv("FERRY_CHECK");
+    for (size_t i = 0; i < by_level(2, 4, 16); i++) {
+        begin_case("case %zu", i);
+        size_t count = long_length(), offsets[41];
+        for (size_t s = 0; s < COUNT_OF(offsets); s++)
+            offsets[s] = i % 2 ? s % 2 * (count - s) : random_below(2) ? random_below(99) : random_bits();
+        arrays all;
+        ferry_sort_desc desc = make_case(usual_at(i), any_spread(), count, count, 0, &all);
+        ferry_segments segments = {40, .offsets = offsets_of(FERRY_U64, offsets, 41).device,
+                                   .offset_type = FERRY_U64};
+        desc.segments = &segments;
+        if (mode && strcmp(mode, "1") == 0)
+            assert_invalid(ferry_sort(queue, &desc), "offsets");
+        else
+            assert_ok(ferry_sort(queue, &desc));
+        memcpy(all.dst.host, region_read(all.dst), all.dst.bytes);
+        memcpy(all.dst_values.host, region_read(all.dst_values), all.dst_values.bytes);
         verify(&all);
     }
 }
