@@ -14,6 +14,9 @@ static const char *const borders[] = {"zero", "clamp", "wrap", NULL};
 static const char *const ops[] = {"sum", "min", "max", "argmin", "argmax", NULL};
 static const char *const formulas[] = {"", "axpy", "distance", "csr", NULL};
 static const char *const spreads[] = {"no", "equal", "random", "power", NULL};
+static const char *const distributions[] = {"uniform", "sorted",  "reversed",    "same", "two",
+                                            "heavy",   "zipf",    "hashed_zipf", "bell", "low",
+                                            "high",    "crowded", "sparse",      NULL};
 
 typedef struct setting {
     const char *name;

@@ -13,6 +13,23 @@ enum { BENCH_AXPY = 1, BENCH_DISTANCE, BENCH_CSR };     /* formulas */
 enum { BENCH_EQUAL = 1, BENCH_RANDOM, BENCH_POWER };    /* the lengths of ragged segments */
 enum { BENCH_ARGMIN = FERRY_OP_MAX + 1, BENCH_ARGMAX }; /* which kernels have no names for */
 
+/* The keys of a sort. */
+enum {
+    BENCH_UNIFORM,
+    BENCH_SORTED,
+    BENCH_REVERSED,
+    BENCH_SAME,
+    BENCH_TWO,
+    BENCH_HEAVY,
+    BENCH_ZIPF,
+    BENCH_HASHED_ZIPF,
+    BENCH_BELL,
+    BENCH_LOW,
+    BENCH_HIGH,
+    BENCH_CROWDED,
+    BENCH_SPARSE
+};
+
 enum {
     BENCH_PER_ITEM = 16, /* elements that an item of a reference kernel visits */
     BENCH_CHUNK = 1024,  /* elements that an item folds */
@@ -22,33 +39,37 @@ enum {
 };
 
 /* What a case can set, with the words that stand for a setting's values, or NULL for a number. */
-#define BENCH_SETTINGS(SETTING) \
-    SETTING(type, types)        \
-    SETTING(bytes, NULL)        \
-    SETTING(count, NULL)        \
-    SETTING(formula, formulas)  \
-    SETTING(length, NULL)       \
-    SETTING(inner, NULL)        \
-    SETTING(ragged, spreads)    \
-    SETTING(percent, NULL)      \
-    SETTING(rows, NULL)         \
-    SETTING(cols, NULL)         \
-    SETTING(elem, NULL)         \
-    SETTING(entries, NULL)      \
-    SETTING(bins, NULL)         \
-    SETTING(values, NULL)       \
-    SETTING(batch, NULL)        \
-    SETTING(method, methods)    \
-    SETTING(tile, NULL)         \
-    SETTING(group, NULL)        \
-    SETTING(radius, NULL)       \
-    SETTING(border, borders)    \
-    SETTING(op, ops)            \
-    SETTING(dst_type, types)    \
-    SETTING(exclusive, NULL)    \
-    SETTING(src_pitch, NULL)    \
-    SETTING(dst_pitch, NULL)    \
-    SETTING(src_offset, NULL)   \
+#define BENCH_SETTINGS(SETTING)  \
+    SETTING(type, types)         \
+    SETTING(bytes, NULL)         \
+    SETTING(count, NULL)         \
+    SETTING(formula, formulas)   \
+    SETTING(length, NULL)        \
+    SETTING(inner, NULL)         \
+    SETTING(ragged, spreads)     \
+    SETTING(percent, NULL)       \
+    SETTING(keys, distributions) \
+    SETTING(payload, NULL)       \
+    SETTING(indices, NULL)       \
+    SETTING(keep, NULL)          \
+    SETTING(rows, NULL)          \
+    SETTING(cols, NULL)          \
+    SETTING(elem, NULL)          \
+    SETTING(entries, NULL)       \
+    SETTING(bins, NULL)          \
+    SETTING(values, NULL)        \
+    SETTING(batch, NULL)         \
+    SETTING(method, methods)     \
+    SETTING(tile, NULL)          \
+    SETTING(group, NULL)         \
+    SETTING(radius, NULL)        \
+    SETTING(border, borders)     \
+    SETTING(op, ops)             \
+    SETTING(dst_type, types)     \
+    SETTING(exclusive, NULL)     \
+    SETTING(src_pitch, NULL)     \
+    SETTING(dst_pitch, NULL)     \
+    SETTING(src_offset, NULL)    \
     SETTING(dst_offset, NULL)
 #define BENCH_FIELD(name, words) uint64_t name;
 
@@ -68,7 +89,8 @@ typedef struct bench_job {
     uint64_t segments; /* with `length` and `inner` filled in, a whole array is one */
     uint64_t offset_bytes;
     uint64_t power_scale; /* from bench_power_sum to offsets, with BENCH_SCALE_BITS of fraction */
-    /* Further arrays, in bytes from the offset: `b`, `x` or flags; `col`; and in dst, `kept`. */
+    /* Further arrays, in bytes from the offset: `b`, `x`, flags or a sort's values; `col`; and in
+     * dst, `kept` or the sorted values. */
     uint64_t second_at, columns_at, offsets_at, kept_at;
     uint64_t limit;   /* a selection keeps the keys below it */
     uint64_t is_scan; /* there is a result for each element */

@@ -3,6 +3,7 @@
 #include "../rival.h"
 
 #include <cub/device/device_histogram.cuh>
+#include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_segmented_reduce.cuh>
@@ -129,6 +130,21 @@ template <typename T> cudaError_t histogram(const bench_call *call, void *temp, 
         count_of(call), stream);
 }
 
+template <typename T> cudaError_t sort_keys(const bench_call *call, void *temp, size_t &bytes)
+{
+    return cub::DeviceRadixSort::SortKeys(temp, bytes, array<T>(call), static_cast<T *>(call->dst),
+                                          count_of(call), 0, 8 * sizeof(T), stream);
+}
+
+/* CUB makes no indices, so it finds them ready as its values. */
+cudaError_t sort_pairs(const bench_call *call, void *temp, size_t &bytes)
+{
+    return cub::DeviceRadixSort::SortPairs(
+        temp, bytes, array<uint32_t>(call), static_cast<uint32_t *>(call->dst),
+        array<uint32_t>(call, call->job.second_at), reinterpret_cast<uint32_t *>(bench_kept(call)),
+        count_of(call), 0, 32, stream);
+}
+
 using entry = cudaError_t (*)(const bench_call *, void *, size_t &);
 
 entry find_fold(const bench_case *c)
@@ -153,8 +169,24 @@ entry find_fold(const bench_case *c)
     }
 }
 
+entry find_sort(const bench_case *c)
+{
+    if (c->payload)
+        return c->type == FERRY_U32 && c->payload == 4 ? sort_pairs : nullptr;
+    switch (c->type) {
+    case FERRY_U8: return sort_keys<uint8_t>;
+    case FERRY_U16: return sort_keys<uint16_t>;
+    case FERRY_U32: return sort_keys<uint32_t>;
+    case FERRY_U64: return sort_keys<uint64_t>;
+    case FERRY_F32: return sort_keys<float>;
+    default: return nullptr;
+    }
+}
+
 entry find_entry(const bench_case *c)
 {
+    if (c->algorithm == &bench_sort)
+        return c->length || c->keep ? nullptr : find_sort(c);
     if (c->algorithm == &bench_reduce || c->algorithm == &bench_scan)
         return find_fold(c);
     if (c->algorithm == &bench_histogram && c->type == FERRY_U8)
