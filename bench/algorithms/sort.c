@@ -223,7 +223,7 @@ static void pick(uint64_t *dice, bench_case *c, size_t bytes)
     c->indices = bench_one_in(dice, 3);
     if (c->indices || bench_one_in(dice, 2))
         c->payload = c->indices || bench_one_in(dice, 2)
-                         ? 4 << bench_below(dice, 2)
+                         ? 4UL << bench_below(dice, 2)
                          : 1 + bench_below(dice, FERRY_MAX_ELEM_BYTES);
     if (bench_one_in(dice, 2))
         bench_pick_segments(dice, c, false);

@@ -8,19 +8,12 @@ typedef struct {
     uint32_t shift;
 } census;
 
-FERRY_INLINE void count_held(census *c, const sort_order *order, FERRY_GLOBAL const key_bits *keys,
-                             holding h)
+FERRY_INLINE void count_key(census *c, const sort_order *order, ordinal bits)
 {
-    ordinal held[EACH];
-    FOR_FIRST(k, h.count)
-    held[k] = HELD(keys, h, k);
-    FOR_FIRST(k, h.count)
-    {
-        ordinal key = ordinal_of(order, held[k], c->low);
-        c->least = ferry_min(c->least, key);
-        c->greatest = ferry_max(c->greatest, key);
-        ferry_atomic_add(c->counters + (uint32_t)(key >> c->shift), 1U);
-    }
+    ordinal key = ordinal_of(order, bits, c->low);
+    c->least = ferry_min(c->least, key);
+    c->greatest = ferry_max(c->greatest, key);
+    ferry_atomic_add(c->counters + (uint32_t)(key >> c->shift), 1U);
 }
 
 FERRY_INLINE void count_chunk(memory m, const sort_params *p, uint32_t chunk, local_words counters)
@@ -35,12 +28,10 @@ FERRY_INLINE void count_chunk(memory m, const sort_params *p, uint32_t chunk, lo
     for (uint32_t t = first; t < ferry_min(first + p->chunk_tiles, job.tiles); t++) {
         uint64_t start = (uint64_t)t * p->tile;
         holding h = hold((uint32_t)ferry_min(job.count - start, p->tile), EACH);
-        holding whole = {EACH, h.first, EACH};
+        ordinal held[EACH] = {0};
+        FOR_HELD(h, held[k] = HELD(keys + start, h, k));
         ferry_barrier();
-        if (h.count == EACH)
-            count_held(&c, &p->order, keys + start, whole);
-        else
-            count_held(&c, &p->order, keys + start, h);
+        FOR_HELD(h, count_key(&c, &p->order, held[k]));
         ferry_barrier();
         if (RANK < radix)
             counts_of(m, p, job.first_tile + t)[RANK] = counters[RANK];
@@ -55,7 +46,7 @@ FERRY_INLINE void count_chunk(memory m, const sort_params *p, uint32_t chunk, lo
 }
 
 FERRY_KERNEL FERRY_RESIDENT_GROUPS(512, RESIDENT) void ferry_sort_count(SORT_PARAMS,
-                                                                 ferry_local_arg space)
+                                                                        ferry_local_arg space)
 {
     memory m = MEMORY;
     uint32_t chunks = LISTED(levels[p.level].chunks);

@@ -13,7 +13,8 @@ typedef ordinal slot;
 #endif
 typedef FERRY_LOCAL_PTR(uint16_t) local_halves;
 
-/* A bin's word has its end in the low half. The high halves get the sorted keys' sources. */
+/* Bin b is word b + 1, which comes to have its end in the low half. The high halves get the sorted
+ * keys' sources. */
 typedef struct {
     FERRY_LOCAL_PTR(ordinal) keys; /* also scratch, and then each column in turn */
     local_words bins;
@@ -24,7 +25,7 @@ typedef struct {
 
 FERRY_INLINE uint32_t bin_of(const workspace *w, ordinal key)
 {
-    return ferry_mul_hi((uint32_t)(key << w->lift >> (8 * sizeof key - 32)), w->scale) + 1;
+    return ferry_mul_hi((uint32_t)(key << w->lift >> (8 * sizeof key - 32)), w->scale);
 }
 
 /* Returns how many keys lie in the bins up to `*last`, the first with which there are `wanted`. */
@@ -42,59 +43,44 @@ FERRY_INLINE uint32_t find_last_bin(const workspace *w, batch b, uint32_t bins, 
     return high < bins ? w->bins[ferry_min(high, bins - 1)] : b.count;
 }
 
-FERRY_INLINE void deal(const workspace *w, const ordinal *keys, holding h, uint32_t last_bin)
+FERRY_INLINE void put(const workspace *w, uint32_t place, ordinal key, uint32_t source)
 {
-    FOR_FIRST(k, h.count)
-    {
-        uint32_t bin = bin_of(w, keys[k]);
-        if (bin > last_bin)
-            continue;
-        uint32_t place = ferry_atomic_add(w->bins + bin, 1U);
-        w->keys[place] = keys[k];
-        if (VALUE)
-            w->sources[place] = (uint16_t)(h.first + k * FERRY_LANES);
-    }
+    w->keys[place] = key;
+    if (VALUE)
+        w->sources[place] = (uint16_t)source;
+}
+
+FERRY_INLINE void deal(const workspace *w, ordinal key, uint32_t source)
+{
+    put(w, ferry_atomic_add(w->bins + 1 + bin_of(w, key), 1U), key, source);
 }
 
 /* The rounds' unused places hold the last ordinal, and so stay at the end. */
 FERRY_INLINE void sort_by_digits(const workspace *w, ordinal *keys, holding h, uint32_t bits)
 {
     ordinal differing = 0;
-    FOR_FIRST(k, h.count)
-    differing |= keys[k];
     local_words shared = (local_words)w->keys;
+    FOR_ROUNDS(h.rounds, differing |= k < h.count ? keys[k] : 0);
     if (RANK < 2)
         shared[RANK] = 0;
     ferry_barrier();
-    ferry_atomic_or(shared, (uint32_t)differing);
-    ferry_atomic_or(shared + 1, (uint32_t)((uint64_t)differing >> 32));
+    for (uint32_t word = 0; word < sizeof differing / 4; word++)
+        ferry_atomic_or(shared + word, (uint32_t)((uint64_t)differing >> 32 * word));
     ferry_barrier();
     differing = (ordinal)((uint64_t)shared[1] << 32 | shared[0]);
     ferry_barrier();
-    FOR_FIRST(k, h.rounds)
-    {
-        HELD(w->keys, h, k) = k < h.count ? keys[k] : LAST_ORDINAL;
-        if (VALUE)
-            HELD(w->sources, h, k) = (uint16_t)(h.first + k * FERRY_LANES);
-    }
+    FOR_ROUNDS(h.rounds, put(w, h.first + k * FERRY_LANES, k < h.count ? keys[k] : LAST_ORDINAL,
+                             h.first + k * FERRY_LANES));
     while (differing) {
-        uint32_t shift = width_of(differing & (0 - differing)) - 1, places[EACH];
+        uint32_t shift = width_of(differing & (0 - differing)) - 1, places[EACH] = {0};
         differing &= ~((((ordinal)1 << bits) - 1) << shift);
-        FOR_FIRST(k, EACH)
-        {
-            keys[k] = k < h.rounds ? HELD(w->keys, h, k) : 0;
-            places[k] = (uint32_t)(keys[k] >> shift) & ((1U << bits) - 1);
-        }
+        FOR_ROUNDS(h.rounds, keys[k] = HELD(w->keys, h, k),
+                   places[k] = (uint32_t)(keys[k] >> shift) & ((1U << bits) - 1));
         rank_stably(places, h.rounds, bits, w->bins, shared);
-        FOR_FIRST(k, VALUE ? h.rounds : 0)
-        places[k] |= (uint32_t)HELD(w->sources, h, k) << 16;
+        if (VALUE)
+            FOR_ROUNDS(h.rounds, places[k] |= (uint32_t)HELD(w->sources, h, k) << 16);
         ferry_barrier();
-        FOR_FIRST(k, h.rounds)
-        {
-            w->keys[places[k] & 0xffff] = keys[k];
-            if (VALUE)
-                w->sources[places[k] & 0xffff] = (uint16_t)(places[k] >> 16);
-        }
+        FOR_ROUNDS(h.rounds, put(w, places[k] & 0xffff, keys[k], places[k] >> 16));
         ferry_barrier();
     }
 }
@@ -102,7 +88,7 @@ FERRY_INLINE void sort_by_digits(const workspace *w, ordinal *keys, holding h, u
 /* It may look past the bin's end, where all keys are greater. */
 FERRY_INLINE uint32_t rank_in_bin(const workspace *w, ordinal key, uint32_t at)
 {
-    local_halves ends = (local_halves)(w->bins + bin_of(w, key) - 1);
+    local_halves ends = (local_halves)(w->bins + bin_of(w, key));
     uint32_t other = ends[0], end = ends[2], place = other, tie = VALUE ? w->sources[at] : at;
     FERRY_NO_UNROLL
     do {
@@ -110,8 +96,9 @@ FERRY_INLINE uint32_t rank_in_bin(const workspace *w, ordinal key, uint32_t at)
         for (uint32_t k = 0; k < SORT_PADDING; k++) {
             ordinal other_key = (w->keys + other)[k];
             uint32_t other_tie = VALUE ? (w->sources + other)[k] : other + k;
-            place += KEY == 8 ? (other_key < key) | ((other_key == key) & (other_tie < tie))
-                              : ((uint64_t)other_key << 32 | other_tie) < ((uint64_t)key << 32 | tie);
+            place += KEY == 8
+                         ? (other_key < key) | ((other_key == key) & (other_tie < tie))
+                         : ((uint64_t)other_key << 32 | other_tie) < ((uint64_t)key << 32 | tie);
         }
         other += SORT_PADDING;
     } while (other < end);
@@ -119,20 +106,19 @@ FERRY_INLINE uint32_t rank_in_bin(const workspace *w, ordinal key, uint32_t at)
 }
 
 /* Defines `name`, which moves every `step`th element into the sorted order. */
-#define DEFINE_PERMUTE(name, type)                                                              \
-    FERRY_INLINE void name(const workspace *w, batch b, holding h, FERRY_GLOBAL type *to,       \
-                           FERRY_GLOBAL const type *from, uint32_t step)                        \
-    {                                                                                           \
-        FERRY_LOCAL_PTR(slot) column = (FERRY_LOCAL_PTR(slot))w->keys;                          \
-        type held[EACH];                                                                        \
-        FOR_FIRST(k, EACH)                                                                      \
-        held[k] = k < h.count ? (from + h.first * step)[k * FERRY_LANES * step] : 0;            \
-        ferry_barrier();                                                                        \
-        FOR_FIRST(k, h.count)                                                                   \
-        HELD(column, h, k) = held[k];                                                           \
-        ferry_barrier();                                                                        \
-        for (uint32_t i = RANK; i < b.wanted; i += ITEMS)                                       \
-            to[i * step] = (type)column[w->bins[i] >> 16];                                      \
+#define DEFINE_PERMUTE(name, type)                                                        \
+    FERRY_INLINE void name(const workspace *w, batch b, holding h, FERRY_GLOBAL type *to, \
+                           FERRY_GLOBAL const type *from, uint32_t step)                  \
+    {                                                                                     \
+        FERRY_LOCAL_PTR(slot) column = (FERRY_LOCAL_PTR(slot))w->keys;                    \
+        type held[EACH] = {0};                                                            \
+        from += h.first * step;                                                           \
+        FOR_HELD(h, held[k] = *from, from += FERRY_LANES * step);                         \
+        ferry_barrier();                                                                  \
+        FOR_ROUNDS(h.rounds, HELD(column, h, k) = held[k]);                               \
+        ferry_barrier();                                                                  \
+        for (uint32_t i = RANK; i < b.wanted; i += ITEMS)                                 \
+            to[i * step] = (type)column[w->bins[i] >> 16];                                \
     }
 DEFINE_PERMUTE(permute_keys, key_bits)
 DEFINE_PERMUTE(permute_units, unit)
@@ -164,29 +150,21 @@ FERRY_INLINE void write_sorted(const workspace *w, const sort_params *p, batch b
 
 FERRY_INLINE void sort_batch(workspace *w, const sort_params *p, batch b)
 {
-    holding h = hold(b.count, (b.count + ITEMS - 1) / ITEMS);
-    uint32_t each = h.rounds | 1, bins = each * ITEMS, last_bin;
-    ordinal keys[EACH], least = LAST_ORDINAL, greatest = 0;
-    FOR_FIRST(k, EACH)
-    keys[k] = k < h.count ? HELD(b.from.keys, h, k) : 0;
-    FOR_FIRST(k, h.count)
-    {
-        keys[k] = ordinal_of(&p->order, keys[k], 0);
-        least = ferry_min(least, keys[k]);
-        greatest = ferry_max(greatest, keys[k]);
-    }
+    holding h = hold(b.count, b.count <= HALF * ITEMS ? HALF : EACH);
+    uint32_t bins = h.rounds * ITEMS, last_bin;
+    ordinal keys[EACH] = {0}, least = LAST_ORDINAL, greatest = 0;
+    FOR_HELD(h, keys[k] = HELD(b.from.keys, h, k));
+    FOR_ROUNDS(h.rounds, keys[k] = ordinal_of(&p->order, keys[k], 0));
+    FOR_HELD(h, least = ferry_min(least, keys[k]), greatest = ferry_max(greatest, keys[k]));
     w->low = ORDINAL_OP(ferry_group_reduce)(FERRY_OP_MIN, least, w->keys);
-    clear_counters(w->bins, each);
+    clear_counters(w->bins, h.rounds);
     ordinal span = ORDINAL_OP(ferry_group_reduce)(FERRY_OP_MAX, greatest, w->keys) - w->low;
     uint32_t width = width_of(span | 1);
     w->lift = 8 * sizeof span - width;
     w->scale = ((bins - 1) << 16) / ((uint32_t)(span << w->lift >> (8 * sizeof span - 16)) + 1);
-    FOR_FIRST(k, h.count)
-    {
-        keys[k] -= w->low;
-        ferry_atomic_add(w->bins + bin_of(w, keys[k]), 1U);
-    }
-    uint32_t compares = scan_counters(w->bins, each, (local_words)w->keys);
+    FOR_ROUNDS(h.rounds, keys[k] -= w->low);
+    FOR_HELD(h, ferry_atomic_add(w->bins + 1 + bin_of(w, keys[k]), 1U));
+    uint32_t compares = scan_counters(w->bins, h.rounds, (local_words)w->keys);
     uint32_t count = find_last_bin(w, b, bins, &last_bin);
     compares = ferry_group_reduce_u32(FERRY_OP_SUM, compares, (local_words)w->keys);
 
@@ -194,11 +172,13 @@ FERRY_INLINE void sort_batch(workspace *w, const sort_params *p, batch b)
     uint32_t affordable = b.count * p->tune * ((width + p->bits - 1) / p->bits);
     bool deals = span > 0 && (bins_suffice || ferry_min(compares, count * count) <= affordable);
     if (deals) {
-        deal(w, keys, h, last_bin);
+        if (count == b.count)
+            FOR_HELD(h, deal(w, keys[k], h.first + k * FERRY_LANES));
+        else
+            FOR_ROUNDS(h.rounds, if (k < h.count && bin_of(w, keys[k]) < last_bin)
+                                     deal(w, keys[k], h.first + k * FERRY_LANES));
         if (RANK < SORT_PADDING)
-            w->keys[count + RANK] = LAST_ORDINAL;
-        if (VALUE && RANK < SORT_PADDING)
-            w->sources[count + RANK] = UINT16_MAX;
+            put(w, count + RANK, LAST_ORDINAL, UINT16_MAX);
     } else {
         sort_by_digits(w, keys, h, p->bits);
     }
@@ -207,13 +187,13 @@ FERRY_INLINE void sort_batch(workspace *w, const sort_params *p, batch b)
 }
 
 FERRY_KERNEL FERRY_RESIDENT_GROUPS(512, RESIDENT) void ferry_sort_finish(SORT_PARAMS,
-                                                                  ferry_local_arg space)
+                                                                         ferry_local_arg space)
 {
     memory m = MEMORY;
     workspace w;
     w.keys = ferry_local_ptr(ordinal, space);
-    w.bins = (local_words)(ferry_local_ptr(slot, space) + EACH * ITEMS + SORT_PADDING);
-    w.sources = (local_halves)(w.bins + EACH * ITEMS);
+    w.bins = LOCAL_AT(uint32_t, 0);
+    w.sources = LOCAL_AT(uint16_t, 1);
     uint64_t batches = batch_count(m, &p);
     for (uint64_t index = GROUP; index < batches; index += p.groups)
         sort_batch(&w, &p, batch_at(m, &p, index));

@@ -24,9 +24,12 @@ typedef uint32_t ordinal;
 #define LAST_ORDINAL ((ordinal)UINT64_MAX)
 
 /* All the sort's kernels take these, and most then take local memory. */
-#define SORT_PARAMS                                                                             \
+#define SORT_PARAMS                                                                            \
     FIRST_GROUP, RANGE_OUT(dst), RANGE_OUT(dst_values), RANGE_OUT(src), RANGE_OUT(src_values), \
         RANGE_OUT(scratch), RANGE_IN(offsets), sort_params p
+
+#define LOCAL_AT(type, array) \
+    ((FERRY_LOCAL_PTR(type))(ferry_local_ptr(uint8_t, space) + p.local_at[array]))
 
 typedef struct {
     FERRY_GLOBAL key_bits *keys;
@@ -38,7 +41,10 @@ typedef struct {
     ferry_global_bytes scratch;
 } memory;
 
-#define ARRAYS_AT(keys, values) {(FERRY_GLOBAL key_bits *)(keys), (FERRY_GLOBAL unit *)(values)}
+#define ARRAYS_AT(keys, values)                                        \
+    {                                                                  \
+        (FERRY_GLOBAL key_bits *)(keys), (FERRY_GLOBAL unit *)(values) \
+    }
 #define MEMORY                                                                              \
     {                                                                                       \
         ARRAYS_AT(RANGE(dst), RANGE(dst_values)), ARRAYS_AT(RANGE(src), RANGE(src_values)), \

@@ -9,10 +9,12 @@
 #define SORT_SHORT 64 /* segments up to this length share a group */
 #define SORT_MAX_LEVELS 32
 #define SORT_STABLE_BITS 8 /* of the widest digit that is ranked stably */
-#define SORT_PADDING 4     /* slots after a batch */
+#define SORT_LOCAL_ARRAYS 5
+#define SORT_PADDING 4 /* slots after a batch */
 
 /* An item's keys. It is odd, so that items which each take so many words meet in no bank. */
-#define SORT_EACH(key_bytes, unit_bytes) ((key_bytes) == 8 || (unit_bytes) == 8 ? 9U : 17U)
+#define SORT_EACH(key_bytes, unit_bytes, lanes) \
+    ((key_bytes) == 8 || (unit_bytes) == 8 || (lanes) < 32 ? 9U : 17U)
 
 /* Makes a key's bits an unsigned ordinal. A negative float becomes minus its magnitude, and a
  * magnitude past `largest` becomes the next after that; the result is scaled and shifted. */
@@ -68,7 +70,8 @@ typedef struct sort_params {
     uint32_t offset_bytes, has_indices, has_dst;
     uint32_t columns; /* a value's units */
     uint32_t tile, chunk_tiles, batch;
-    uint32_t level, bits, later_bits; /* of this pass's digit, and of all the levels after it */
+    uint32_t level, bits, later_bits;     /* of this pass's digit, and of all the levels after it */
+    uint32_t local_at[SORT_LOCAL_ARRAYS]; /* where each array in local memory ends */
     uint32_t groups;
     uint32_t share; /* a group's segments; for `keep`, a block's keys */
     uint32_t step, tune;

@@ -8,7 +8,8 @@
 
 typedef FERRY_LOCAL_PTR(uint64_t) local_sums;
 
-/* Adds the digit's counts in these chunks to `sum`, which it may first record as each one's base. */
+/* Adds the digit's counts in these chunks to `sum`, which it may first record as each one's base.
+ */
 FERRY_INLINE uint64_t add_chunks(memory m, const sort_params *p, sort_job job, uint32_t first,
                                  uint32_t end, uint64_t sum, bool records)
 {
@@ -44,21 +45,20 @@ FERRY_INLINE void hand_on_bucket(memory m, const sort_params *p, sort_job job, l
     }
     if (RANK & (digits - 1))
         return;
-    sort_job bucket = {job.first + starts[RANK * slices],
-                       starts[(RANK + digits) * slices] - starts[RANK * slices],
-                       job.low + ((uint64_t)RANK << shift), is_sorted ? 0 : shift,
-                       side_after(job.side)};
+    sort_job bucket = {
+        job.first + starts[RANK * slices], starts[(RANK + digits) * slices] - starts[RANK * slices],
+        job.low + ((uint64_t)RANK << shift), is_sorted ? 0 : shift, side_after(job.side)};
     hand_on(m, p, p->level + 1, bucket);
 }
 
 FERRY_INLINE void plan_job(memory m, const sort_params *p, FERRY_GLOBAL sort_job *listed,
-                           local_sums starts)
+                           local_sums starts, local_sums scratch)
 {
     sort_job job = *listed;
-    local_sums scratch = starts + ITEMS + 1;
     uint32_t chunks = (job.tiles - 1) / p->chunk_tiles + 1, slices = ITEMS >> p->bits;
     uint64_t least = UINT64_MAX, greatest = 0, total;
-    for (uint32_t chunk = job.first_chunk + RANK; chunk < job.first_chunk + chunks; chunk += ITEMS) {
+    for (uint32_t chunk = job.first_chunk + RANK; chunk < job.first_chunk + chunks;
+         chunk += ITEMS) {
         least = ferry_min(least, TABLE(uint64_t, extremes)[2 * chunk]);
         greatest = ferry_max(greatest, TABLE(uint64_t, extremes)[2 * chunk + 1]);
     }
@@ -76,7 +76,8 @@ FERRY_INLINE void plan_job(memory m, const sort_params *p, FERRY_GLOBAL sort_job
     /* Where the keys span far less than was thought, counting again is cheaper than a poor digit.
      * Equal keys still leave the source, where a batch would take its indices for a segment's. */
     uint32_t width = width_of(greatest - least);
-    bool stays = width <= p->later_bits && (width ? width + 3 <= job.width : job.side != SORT_SOURCE);
+    bool stays =
+        width <= p->later_bits && (width ? width + 3 <= job.width : job.side != SORT_SOURCE);
     add_chunks(m, p, job, slice * each, stays ? 0 : end, starts[cell], true);
     if (stays && RANK == 0) {
         listed->stays = true;
@@ -93,5 +94,6 @@ FERRY_KERNEL FERRY_GROUP_LIMIT(1024) void ferry_sort_plan(SORT_PARAMS, ferry_loc
     memory m = MEMORY;
     uint32_t jobs = LISTED(levels[p.level].jobs);
     for (uint32_t job = GROUP; job < jobs; job += p.groups)
-        plan_job(m, &p, jobs_of(m, &p, p.level) + job, ferry_local_ptr(uint64_t, space));
+        plan_job(m, &p, jobs_of(m, &p, p.level) + job, ferry_local_ptr(uint64_t, space),
+                 LOCAL_AT(uint64_t, 0));
 }

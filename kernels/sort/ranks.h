@@ -4,11 +4,12 @@
 
 #include "keys.h"
 
-#define EACH SORT_EACH(KEY, VALUE)
+#define EACH SORT_EACH(KEY, VALUE, FERRY_LANES)
+#define HALF (EACH / 2 + 1)
 
 typedef FERRY_LOCAL_PTR(uint32_t) local_words;
 
-/* Each run of lanes holds a stretch of the keys, a row of them in each round. */
+/* Each run of lanes holds a stretch of the keys, a row of them in each of HALF or EACH rounds. */
 typedef struct {
     uint32_t rounds, first, count; /* the last two are this item's */
 } holding;
@@ -16,40 +17,49 @@ typedef struct {
 FERRY_INLINE holding hold(uint32_t count, uint32_t rounds)
 {
     uint32_t first = RANK / FERRY_LANES * FERRY_LANES * rounds + RANK % FERRY_LANES;
-    holding h = {rounds, first,
-                 ferry_min((count - ferry_min(first, count) + FERRY_LANES - 1) / FERRY_LANES, rounds)};
+    uint32_t rows = (count - ferry_min(first, count) + FERRY_LANES - 1) / FERRY_LANES;
+    holding h = {rounds, first, ferry_min(rows, rounds)};
     return h;
 }
 
-#define FOR_FIRST(k, count) \
-    FERRY_UNROLL for (uint32_t k = 0; k < EACH; k++) if (k < (count))
 #define HELD(array, h, k) ((array) + (h).first)[(k)*FERRY_LANES]
 
-/* There are `each` counters for each item. */
-FERRY_INLINE void clear_counters(local_words counters, uint32_t each)
+/* Each runs its statements with `k` a constant. A test for each key would cost as much as the work,
+ * so the items that hold one in every round, which are nearly all, go apart. */
+#define FOR_SOME(first, end, ...)                \
+    FERRY_UNROLL                                 \
+    for (uint32_t k = (first); k < (end); k++) { \
+        __VA_ARGS__;                             \
+    }
+#define FOR_ROUNDS(rounds, ...)               \
+    do {                                      \
+        FOR_SOME(0, HALF, __VA_ARGS__)        \
+        if ((rounds) == EACH)                 \
+            FOR_SOME(HALF, EACH, __VA_ARGS__) \
+    } while (0)
+#define FOR_HELD(h, ...)                                              \
+    do {                                                              \
+        if (FERRY_LANES > 1 && (h).count == (h).rounds)               \
+            FOR_ROUNDS((h).rounds, __VA_ARGS__);                      \
+        else if ((h).count > 0)                                       \
+            FOR_SOME(0, EACH, if (k >= (h).count) break; __VA_ARGS__) \
+    } while (0)
+
+/* There is a counter for each item and round. */
+FERRY_INLINE void clear_counters(local_words counters, uint32_t rounds)
 {
-    FOR_FIRST(k, each)
-    (counters + RANK * each)[k] = 0;
+    FOR_ROUNDS(rounds, (counters + RANK * rounds)[k] = 0);
 }
 
 /* Makes them the sums of those before, and returns the sum of this item's squares. */
-FERRY_INLINE uint32_t scan_counters(local_words counters, uint32_t each, local_words scratch)
+FERRY_INLINE uint32_t scan_counters(local_words counters, uint32_t rounds, local_words scratch)
 {
     uint32_t sum = 0, squares = 0, total;
-    local_words own = counters + RANK * each;
+    local_words own = counters + RANK * rounds;
     ferry_barrier();
-    FOR_FIRST(k, each)
-    {
-        sum += own[k];
-        squares += own[k] * own[k];
-    }
+    FOR_ROUNDS(rounds, sum += own[k], squares += own[k] * own[k]);
     sum = ferry_group_scan_before_u32(FERRY_OP_SUM, sum, scratch, &total);
-    FOR_FIRST(k, each)
-    {
-        uint32_t count = own[k];
-        own[k] = sum;
-        sum += count;
-    }
+    FOR_ROUNDS(rounds, total = own[k], own[k] = sum, sum += total);
     ferry_barrier();
     return squares;
 }
@@ -87,15 +97,13 @@ FERRY_INLINE uint32_t count_in_order(local_words counter, uint32_t digit)
 FERRY_INLINE void rank_stably(uint32_t *digits, uint32_t rounds, uint32_t bits,
                               local_words counters, local_words scratch)
 {
-    uint32_t stride = ITEMS / FERRY_LANES | 1, each = ((stride << bits) + ITEMS - 1) / ITEMS | 1;
+    uint32_t stride = ITEMS / FERRY_LANES | 1, each = stride << bits <= HALF * ITEMS ? HALF : EACH;
     local_words own = counters + RANK / FERRY_LANES;
     clear_counters(counters, each);
     ferry_barrier();
-    FOR_FIRST(k, rounds)
-    digits[k] |= count_in_order(own + digits[k] * stride, digits[k]) << 16;
+    FOR_ROUNDS(rounds, digits[k] |= count_in_order(own + digits[k] * stride, digits[k]) << 16);
     scan_counters(counters, each, scratch);
-    FOR_FIRST(k, rounds)
-    digits[k] = own[(digits[k] & 0xffff) * stride] + (digits[k] >> 16);
+    FOR_ROUNDS(rounds, digits[k] = own[(digits[k] & 0xffff) * stride] + (digits[k] >> 16));
 }
 
 #endif

@@ -3,11 +3,9 @@
 #include "lists.h"
 #include "ranks.h"
 
-#define NO_DIGIT UINT32_MAX
-
 typedef struct {
     FERRY_LOCAL_PTR(uint64_t) moves; /* by digit: from a place in the tile to that in the job */
-    local_words scratch, next;
+    local_words next, scratch;
     FERRY_LOCAL_PTR(ordinal) keys;
     FERRY_LOCAL_PTR(unit) units;
     ordinal low;
@@ -19,89 +17,69 @@ FERRY_INLINE uint32_t digit_of(const workspace *w, const sort_params *p, ordinal
     return (uint32_t)(ordinal_of(&p->order, bits, w->low) >> w->shift);
 }
 
-FERRY_INLINE void write_held(const workspace *w, const sort_params *p, arrays to, holding h,
-                             uint32_t column)
+/* `to` is where the item's first key would go without its move. */
+FERRY_INLINE void write_key(const workspace *w, const sort_params *p, arrays to, holding h,
+                            uint32_t k, uint32_t column)
 {
-    FOR_FIRST(k, h.count)
-    {
-        ordinal bits = HELD(w->keys, h, k);
-        uint64_t place = w->moves[digit_of(w, p, bits)] + h.first + k * FERRY_LANES;
-        if (column == 0)
-            to.keys[place] = (key_bits)bits;
-        if (VALUE)
-            to.values[place * p->columns + column] = HELD(w->units, h, k);
-    }
-}
-
-FERRY_INLINE void write_tile(const workspace *w, const sort_params *p, arrays to, holding h,
-                             uint32_t column)
-{
-    holding whole = {EACH, h.first, EACH};
-    ferry_barrier();
-    if (h.count == EACH && column == 0)
-        write_held(w, p, to, whole, 0);
-    else
-        write_held(w, p, to, h, column);
+    ordinal bits = HELD(w->keys, h, k);
+    uint64_t move = w->moves[digit_of(w, p, bits)];
+    if (column == 0)
+        (to.keys + move)[k * FERRY_LANES] = (key_bits)bits;
+    if (VALUE)
+        to.values[(move + k * FERRY_LANES) * p->columns + column] = HELD(w->units, h, k);
 }
 
 #if VALUE
 
+/* The tile's unused places have the last digit, and so stay at its end. */
 FERRY_INLINE void move_tile(const workspace *w, const sort_params *p, const ordinal *keys,
                             holding h, uint32_t digit_count, tile t, arrays from, arrays to)
 {
     uint32_t places[EACH];
-    FOR_FIRST(k, EACH)
-    places[k] = k < h.count ? digit_of(w, p, keys[k]) : (1U << p->bits) - 1;
+    FOR_ROUNDS(EACH, places[k] = (1U << p->bits) - 1);
+    FOR_HELD(h, places[k] = digit_of(w, p, keys[k]));
     rank_stably(places, EACH, p->bits, (local_words)w->keys, w->scratch);
     ferry_barrier();
-    FOR_FIRST(k, EACH)
-    w->keys[places[k]] = keys[k];
+    FOR_ROUNDS(EACH, w->keys[places[k]] = keys[k]);
     FERRY_NO_UNROLL
     for (uint32_t column = 0; column < p->columns; column++) {
-        unit units[EACH];
+        unit units[EACH] = {0};
         FERRY_GLOBAL const unit *own = from.values + h.first * p->columns + column;
-        if (p->has_indices && t.job.side == SORT_SOURCE) {
-            FOR_FIRST(k, EACH)
-            units[k] = unit_of_index(t.first + h.first + k * FERRY_LANES, column);
-        } else {
-            FOR_FIRST(k, EACH)
-            units[k] = k < h.count ? own[k * FERRY_LANES * p->columns] : 0;
-        }
+        if (p->has_indices && t.job.side == SORT_SOURCE)
+            FOR_ROUNDS(EACH, units[k] = unit_of_index(t.first + h.first + k * FERRY_LANES, column));
+        else
+            FOR_HELD(h, units[k] = *own, own += FERRY_LANES * p->columns);
         ferry_barrier();
-        FOR_FIRST(k, EACH)
-        w->units[places[k]] = units[k];
-        write_tile(w, p, to, h, column);
+        FOR_ROUNDS(EACH, w->units[places[k]] = units[k]);
+        ferry_barrier();
+        FOR_HELD(h, write_key(w, p, to, h, k, column));
     }
 }
 
 #else
 
-/* Atomics on one word take turns, so an item reserves room for all its keys of a heavy digit. */
-FERRY_INLINE void place_keys(const workspace *w, const sort_params *p, const ordinal *keys,
-                             uint32_t count, bool has_heavy, uint32_t heavy)
+FERRY_INLINE void place_key(const workspace *w, const sort_params *p, ordinal bits, uint32_t heavy,
+                            uint32_t *next)
 {
-    uint32_t next = 0;
-    FOR_FIRST(k, has_heavy ? count : 0)
-    next += digit_of(w, p, keys[k]) == heavy;
-    if (has_heavy)
-        next = ferry_atomic_add(w->next + heavy, next);
-    FOR_FIRST(k, count)
-    {
-        uint32_t digit = digit_of(w, p, keys[k]);
-        w->keys[has_heavy && digit == heavy ? next++ : ferry_atomic_add(w->next + digit, 1U)] =
-            keys[k];
-    }
+    uint32_t digit = digit_of(w, p, bits);
+    w->keys[digit == heavy ? (*next)++ : ferry_atomic_add(w->next + digit, 1U)] = bits;
 }
 
+/* Atomics on one word take turns, so an item reserves room for all its keys of a heavy digit. */
 FERRY_INLINE void move_tile(const workspace *w, const sort_params *p, const ordinal *keys,
                             holding h, uint32_t digit_count, tile t, arrays from, arrays to)
 {
     uint32_t most = ferry_group_reduce_u32(FERRY_OP_MAX, digit_count << 16 | RANK, w->scratch);
-    if (h.count == EACH && most >> 16 <= t.count / 8)
-        place_keys(w, p, keys, EACH, false, 0);
-    else
-        place_keys(w, p, keys, h.count, true, most & 0xffff);
-    write_tile(w, p, to, h, 0);
+    if (most >> 16 <= t.count / 8) {
+        FOR_HELD(h, w->keys[ferry_atomic_add(w->next + digit_of(w, p, keys[k]), 1U)] = keys[k]);
+    } else {
+        uint32_t heavy = most & 0xffff, next = 0;
+        FOR_HELD(h, next += digit_of(w, p, keys[k]) == heavy);
+        next = ferry_atomic_add(w->next + heavy, next);
+        FOR_HELD(h, place_key(w, p, keys[k], heavy, &next));
+    }
+    ferry_barrier();
+    FOR_HELD(h, write_key(w, p, to, h, k, 0));
 }
 
 #endif
@@ -110,9 +88,8 @@ FERRY_INLINE void scatter_tile(memory m, const sort_params *p, tile t, workspace
 {
     arrays from = arrays_on(m, p, t.job.side, t.job.first + t.first);
     holding h = hold(t.count, EACH);
-    ordinal keys[EACH];
-    FOR_FIRST(k, EACH)
-    keys[k] = k < h.count ? HELD(from.keys, h, k) : 0;
+    ordinal keys[EACH] = {0};
+    FOR_HELD(h, keys[k] = HELD(from.keys, h, k));
     w->low = (ordinal)t.job.low;
     w->shift = shift_of(p, t.job);
     uint32_t count = 0, total;
@@ -122,19 +99,20 @@ FERRY_INLINE void scatter_tile(memory m, const sort_params *p, tile t, workspace
         w->moves[RANK] = place - start;
         w->next[RANK] = start;
     }
-    move_tile(w, p, keys, h, count, t, from, arrays_on(m, p, side_after(t.job.side), t.job.first));
+    move_tile(w, p, keys, h, count, t, from,
+              arrays_on(m, p, side_after(t.job.side), t.job.first + h.first));
 }
 
 FERRY_KERNEL FERRY_RESIDENT_GROUPS(512, RESIDENT) void ferry_sort_scatter(SORT_PARAMS,
-                                                                   ferry_local_arg space)
+                                                                          ferry_local_arg space)
 {
     memory m = MEMORY;
     workspace w;
-    w.moves = ferry_local_ptr(uint64_t, space);
-    w.scratch = (local_words)(w.moves + ITEMS);
-    w.next = w.scratch + ITEMS;
-    w.keys = (FERRY_LOCAL_PTR(ordinal))(w.next + ITEMS);
-    w.units = (FERRY_LOCAL_PTR(unit))(w.keys + p.tile);
+    w.keys = ferry_local_ptr(ordinal, space);
+    w.units = LOCAL_AT(unit, 0);
+    w.moves = LOCAL_AT(uint64_t, 1);
+    w.next = LOCAL_AT(uint32_t, 2);
+    w.scratch = LOCAL_AT(uint32_t, 3);
     uint32_t tiles = LISTED(levels[p.level].tiles);
     for (uint32_t index = GROUP; index < tiles; index += p.groups) {
         tile t = tile_at(m, &p, index);

@@ -32,8 +32,8 @@ FERRY_INLINE void sort_window(memory m, const sort_params *p, const workspace *w
                               uint32_t base, uint32_t step)
 {
     uint32_t own = 0;
-    for (uint32_t half = ITEMS / 2; half > 0; half /= 2)
-        own += w->starts[own + half] <= base + RANK ? half : 0;
+    for (uint32_t left = p->share; left > 1; left -= left / 2)
+        own += w->starts[own + left / 2] <= base + RANK ? left / 2 : 0;
     uint32_t start = w->starts[own] - base, end = w->starts[own + 1] - base, index = RANK - start;
     bool has_key = start < step && RANK < end;
     uint64_t first = w->firsts[own], place = 0;
@@ -43,16 +43,18 @@ FERRY_INLINE void sort_window(memory m, const sort_params *p, const workspace *w
     if (has_key) {
         uint32_t rank = 0;
         for (uint32_t other = start; other < end; other++)
-            rank += KEY == 8 ? (w->keys[other] < key) | ((w->keys[other] == key) & (other < RANK))
-                             : ((uint64_t)w->keys[other] << 32 | other) < ((uint64_t)key << 32 | RANK);
+            rank += KEY == 8
+                        ? (w->keys[other] < key) | ((w->keys[other] == key) & (other < RANK))
+                        : ((uint64_t)w->keys[other] << 32 | other) < ((uint64_t)key << 32 | RANK);
         place = (p->keep ? (segment + own) * p->keep : first) + rank;
         has_key = !p->keep || rank < p->keep;
     }
     if (has_key && p->has_dst)
         m.dst.keys[place] = bits;
     for (uint32_t column = 0; column < (VALUE ? p->columns : 0); column++) {
-        unit value = has_key && !p->has_indices ? m.src.values[(first + index) * p->columns + column]
-                                                : unit_of_index(index, column % (8 / sizeof value));
+        unit value = has_key && !p->has_indices
+                         ? m.src.values[(first + index) * p->columns + column]
+                         : unit_of_index(index, column % (8 / sizeof value));
         ferry_barrier();
         if (has_key)
             m.dst.values[place * p->columns + column] = value;
@@ -64,8 +66,8 @@ FERRY_KERNEL FERRY_GROUP_LIMIT(512) void ferry_sort_segments(SORT_PARAMS, ferry_
     memory m = MEMORY;
     workspace w;
     w.firsts = ferry_local_ptr(uint64_t, space);
-    w.keys = (FERRY_LOCAL_PTR(ordinal))(w.firsts + ITEMS);
-    w.starts = (FERRY_LOCAL_PTR(uint32_t))(w.keys + ITEMS);
+    w.keys = LOCAL_AT(ordinal, 0);
+    w.starts = LOCAL_AT(uint32_t, 1);
     uint64_t first = (uint64_t)GROUP * p.share;
     uint32_t length = 0, total;
     w.firsts[RANK] = 0;

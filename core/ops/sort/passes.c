@@ -28,27 +28,36 @@ typedef struct planner {
 
 static ferry_status load(const planner *s, size_t step, const char *name, size_t unit_bytes)
 {
-    return ferry_variant_get(s->queue->device, name,
-                             FERRY_SETTINGS({"KEY", .number = s->request->key_bytes},
-                                            {"VALUE", .number = unit_bytes}, {"RESIDENT", .number = step == SORT_COUNT ? TUNE("SORT_CR", 3) : step == SORT_SCATTER ? TUNE("SORT_SR", unit_bytes ? 2 : 3) : step == SORT_FINISH ? TUNE("SORT_FR", unit_bytes ? 2 : 3) : 1}),
-                             &s->plan->passes[step].kernel);
+    return ferry_variant_get(
+        s->queue->device, name,
+        FERRY_SETTINGS(
+            {"KEY", .number = s->request->key_bytes}, {"VALUE", .number = unit_bytes},
+            {"RESIDENT", .number = step == SORT_COUNT     ? TUNE("SORT_CR", 3)
+                                   : step == SORT_SCATTER ? TUNE("SORT_SR", unit_bytes ? 2 : 3)
+                                   : step == SORT_FINISH  ? TUNE("SORT_FR", unit_bytes ? 2 : 3)
+                                                          : 1}),
+        &s->plan->passes[step].kernel);
 }
 
-/* As many whole runs of lanes, up to `items`, as have so much local memory each. */
-static size_t fit(const planner *s, size_t step, size_t items, size_t item_bytes)
+#define ARRAYS(...) ((const size_t[SORT_LOCAL_ARRAYS]){__VA_ARGS__})
+
+/* Gives the pass as many whole runs of lanes, up to `items`, as local memory has room for. It holds
+ * arrays with so many bytes for each item, and a little more. */
+static size_t fit(const planner *s, size_t step, size_t items, const size_t *arrays)
 {
-    enum { SPARE_BYTES = 128 };
+    enum { SPARE_BYTES = SORT_PADDING * sizeof(uint64_t) };
     ferry_pass *pass = &s->plan->passes[step];
-    size_t room = (ferry_local_room(pass->kernel) - SPARE_BYTES) / item_bytes;
     items = ferry_fitting_items(pass->kernel, ferry_round_up(items, s->lanes));
-    pass->items = ferry_max(ferry_round_down(ferry_min(items, room), s->lanes), s->lanes);
-    pass->local_bytes = pass->items * item_bytes + SPARE_BYTES;
+    do {
+        pass->items = items;
+        pass->local_bytes = 0;
+        for (size_t i = 0; i < SORT_LOCAL_ARRAYS; i++) {
+            pass->local_bytes += ferry_round_up(items * arrays[i], CHUNK) + SPARE_BYTES;
+            s->plan->local_at[step][i] = (uint32_t)pass->local_bytes;
+        }
+        items -= ferry_min(ferry_max(s->lanes, 16), items);
+    } while (pass->local_bytes > ferry_local_room(pass->kernel) && items > 0);
     return pass->items;
-}
-
-static size_t fit_power_of_two(const planner *s, size_t step, size_t items, size_t item_bytes)
-{
-    return fit(s, step, (size_t)1 << ferry_log2(fit(s, step, items, item_bytes)), item_bytes);
 }
 
 /* Each run of lanes counts each digit, and there is a word for each key. */
@@ -79,10 +88,11 @@ static ferry_status plan_cpu(planner *s)
 static ferry_status plan_finish(planner *s)
 {
     const ferry_sort_request *r = s->request;
-    size_t key_bytes = ferry_max(s->ordinal_bytes, r->unit_bytes) + (r->unit_bytes ? 6 : 4);
+    size_t slot_bytes = ferry_max(s->ordinal_bytes, r->unit_bytes);
     size_t items = ferry_div_up(r->length, r->segments < s->units ? 2 : s->each);
     FERRY_TRY(load(s, SORT_FINISH, "sort/finish", r->unit_bytes));
-    items = fit(s, SORT_FINISH, ferry_min(ferry_max(items, 32), TUNE("SORT_FI", ITEMS)), s->each * key_bytes);
+    items = fit(s, SORT_FINISH, ferry_min(ferry_max(items, 32), TUNE("SORT_FI", ITEMS)),
+                ARRAYS(s->each * slot_bytes, s->each * 4, r->unit_bytes ? s->each * 2 : 0));
     s->plan->params.batch = (uint32_t)(items * s->each);
     s->plan->finish_bits = stable_bits(s, items);
     return FERRY_OK;
@@ -94,14 +104,17 @@ static ferry_status plan_tiles(planner *s)
     sort_params *p = &s->plan->params;
     FERRY_TRY(load(s, SORT_COUNT, "sort/count", r->unit_bytes != 0));
     FERRY_TRY(load(s, SORT_SCATTER, "sort/scatter", r->unit_bytes));
-    size_t items = fit(s, SORT_COUNT, TUNE("SORT_SI", ITEMS), sizeof(uint64_t));
-    items = fit(s, SORT_SCATTER, items, s->each * (s->ordinal_bytes + r->unit_bytes) + 16);
+    size_t items = fit(s, SORT_COUNT, TUNE("SORT_SI", ITEMS), ARRAYS(8));
+    items = fit(s, SORT_SCATTER, items,
+                ARRAYS(s->each * s->ordinal_bytes, s->each * r->unit_bytes, 8, 4, 4));
     s->widest = ferry_min(ferry_log2(items), r->unit_bytes ? stable_bits(s, items) : WIDEST_BITS);
     p->tile = (uint32_t)(items * s->each);
     fit(s, SORT_COUNT,
-        ferry_max(ferry_div_up(p->tile, SORT_EACH(r->key_bytes, 0)), (size_t)1 << s->widest),
-        sizeof(uint64_t));
-    size_t tiles = ferry_div_up(ferry_div_up(r->count, p->tile), TUNE("SORT_CHUNKS", CHUNKS_PER_UNIT) * s->units);
+        ferry_max(ferry_div_up(p->tile, SORT_EACH(r->key_bytes, 0, s->lanes)),
+                  (size_t)1 << s->widest),
+        ARRAYS(8));
+    size_t tiles = ferry_div_up(ferry_div_up(r->count, p->tile),
+                                TUNE("SORT_CHUNKS", CHUNKS_PER_UNIT) * s->units);
     p->chunk_tiles = (uint32_t)ferry_min(tiles, UINT32_MAX / p->tile);
     return FERRY_OK;
 }
@@ -163,17 +176,18 @@ static void lay_out_tables(const planner *s)
     p->at.extremes = ferry_sort_reserve(total, 2 * sizeof(uint64_t) * p->room.chunks);
     p->at.counts = ferry_sort_reserve(total, sizeof(uint32_t) * count_cells);
     p->at.bases = ferry_sort_reserve(total, sizeof(uint32_t) * base_cells);
-    p->at.high_bases = ferry_sort_reserve(total, r->length >> 32 ? sizeof(uint32_t) * base_cells : 0);
+    p->at.high_bases =
+        ferry_sort_reserve(total, r->length >> 32 ? sizeof(uint32_t) * base_cells : 0);
 }
 
 static ferry_status plan_segments(const planner *s)
 {
     const ferry_sort_request *r = s->request;
     FERRY_TRY(load(s, SORT_SEGMENTS, "sort/segments", r->unit_bytes));
-    size_t items = fit_power_of_two(s, SORT_SEGMENTS, TUNE("SORT_GI", SEGMENT_ITEMS), 12 + s->ordinal_bytes);
+    size_t items =
+        fit(s, SORT_SEGMENTS, TUNE("SORT_GI", SEGMENT_ITEMS), ARRAYS(8, s->ordinal_bytes, 4));
     size_t share = ferry_min(ferry_div_up(r->segments, GROUPS_PER_UNIT * s->units), items);
     s->plan->params.share = (uint32_t)share;
-    s->plan->passes[SORT_SEGMENTS].groups = ferry_div_up(r->segments, share);
     return FERRY_OK;
 }
 
@@ -181,18 +195,20 @@ ferry_status ferry_sort_prepare(ferry_queue *queue, const ferry_sort_request *r,
                                 ferry_sort_plan *plan)
 {
     const ferry_device *device = queue->device;
+    size_t lanes = device->traits->lanes_exchange ? device->info->lanes : 1;
     planner s = {queue,
                  r,
                  plan,
-                 .lanes = device->traits->lanes_exchange ? device->info->lanes : 1,
+                 lanes,
                  .units = ferry_max(device->info->compute_units, 1),
-                 .each = SORT_EACH(r->key_bytes, r->unit_bytes),
+                 .each = SORT_EACH(r->key_bytes, r->unit_bytes, lanes),
                  .ordinal_bytes = ferry_max(r->key_bytes, 4)};
     *plan = (ferry_sort_plan){
         .params = {r->order, .count = r->count, .segments = r->segments, .length = r->length,
                    .keep = r->keep, .offset_bytes = (uint32_t)r->offset_bytes,
                    .has_indices = r->has_indices, .has_dst = r->has_dst,
-                   .columns = (uint32_t)(r->value_bytes / ferry_max(r->unit_bytes, 1)), .tune = (uint32_t)TUNE("SORT_COMPARES", 14)}};
+                   .columns = (uint32_t)(r->value_bytes / ferry_max(r->unit_bytes, 1)),
+                   .tune = (uint32_t)TUNE("SORT_COMPARES", 14)}};
     if (r->length <= SORT_SHORT)
         return plan_segments(&s);
     FERRY_TRY(ferry_takes_cpu_form(queue) ? plan_cpu(&s) : plan_finish(&s));
@@ -201,8 +217,10 @@ ferry_status ferry_sort_prepare(ferry_queue *queue, const ferry_sort_request *r,
     FERRY_TRY(plan_segments(&s));
     if (r->length > plan->params.batch) {
         FERRY_TRY(ferry_takes_cpu_form(queue) ? FERRY_OK : plan_tiles(&s));
-        FERRY_TRY(ferry_variant_get(queue->device, "sort/plan", NULL, &plan->passes[SORT_PLAN].kernel));
-        size_t items = fit_power_of_two(&s, SORT_PLAN, ITEMS, 2 * sizeof(uint64_t));
+        FERRY_TRY(
+            ferry_variant_get(queue->device, "sort/plan", NULL, &plan->passes[SORT_PLAN].kernel));
+        size_t items = fit(&s, SORT_PLAN, ITEMS, ARRAYS(8, 8));
+        items = fit(&s, SORT_PLAN, (size_t)1 << ferry_log2(items), ARRAYS(8, 8));
         s.widest = ferry_min(s.widest, ferry_log2(items));
     }
     lay_out_tables(&s);
@@ -225,8 +243,12 @@ static ferry_status run_step(ferry_queue *queue, const ferry_sort_request *r, fe
 {
     ferry_pass pass = plan->passes[step];
     size_t per_unit = TUNE("SORT_GROUPS", GROUPS_PER_UNIT) * ITEMS / ferry_max(pass.items, 32);
-    pass.groups = ferry_min(longest, per_unit * ferry_max(queue->device->info->compute_units, 1));
+    pass.groups =
+        step == SORT_SEGMENTS
+            ? longest
+            : ferry_min(longest, per_unit * ferry_max(queue->device->info->compute_units, 1));
     plan->params.step = step;
+    memcpy(plan->params.local_at, plan->local_at[step], sizeof plan->params.local_at);
     plan->params.groups = (uint32_t)pass.groups;
     return ferry_sort_pass_run(queue, r->ranges, pass, plan->params);
 }
@@ -235,9 +257,10 @@ ferry_status ferry_sort_run(ferry_queue *queue, const ferry_sort_request *r, fer
 {
     sort_params *p = &plan->params;
     if (p->batch_room)
-        FERRY_TRY(ferry_fill_range(queue, r->ranges[SORT_SCRATCH], &(char){0}, 1, sizeof(sort_state)));
+        FERRY_TRY(
+            ferry_fill_range(queue, r->ranges[SORT_SCRATCH], &(char){0}, 1, sizeof(sort_state)));
     if (plan->passes[SORT_SEGMENTS].kernel)
-        FERRY_TRY(ferry_sort_pass_run(queue, r->ranges, plan->passes[SORT_SEGMENTS], *p));
+        FERRY_TRY(run_step(queue, r, plan, SORT_SEGMENTS, ferry_div_up(r->segments, p->share)));
     for (uint32_t level = 0; level < plan->levels; level++)
         p->later_bits += plan->bits[level];
     for (p->level = 0; p->level < plan->levels; p->level++) {

@@ -5,7 +5,15 @@
 #include "kernels/sort/params.h"
 #include "ops/ops.h"
 
-enum { SORT_DST, SORT_DST_VALUES, SORT_SRC, SORT_SRC_VALUES, SORT_SCRATCH, SORT_OFFSETS, SORT_RANGES };
+enum {
+    SORT_DST,
+    SORT_DST_VALUES,
+    SORT_SRC,
+    SORT_SRC_VALUES,
+    SORT_SCRATCH,
+    SORT_OFFSETS,
+    SORT_RANGES
+};
 
 typedef struct ferry_sort_request {
     ferry_range ranges[SORT_RANGES];
@@ -19,6 +27,7 @@ typedef struct ferry_sort_plan {
     sort_params params;
     ferry_pass passes[SORT_FINISH + 1]; /* one with no kernel is left out */
     uint8_t bits[SORT_MAX_LEVELS];      /* of each level's digit */
+    uint32_t local_at[SORT_FINISH + 1][SORT_LOCAL_ARRAYS];
     sort_tally most[SORT_MAX_LEVELS];
     uint32_t levels, finish_bits;
     size_t scratch_bytes;
