@@ -38,6 +38,8 @@ FERRY_INLINE void count_chunk(memory m, const sort_params *p, uint32_t chunk, lo
         if (RANK == 0)
             TABLE(uint32_t, job_of_tile)[job.first_tile + t] = at;
     }
+    if (RANK < radix)
+        TABLE(uint32_t, bases)[((uint64_t)chunk << p->bits) + RANK] = counters[RANK];
     FERRY_LOCAL_PTR(ordinal) scratch = (FERRY_LOCAL_PTR(ordinal))counters;
     c.least = ORDINAL_OP(ferry_group_reduce)(FERRY_OP_MIN, c.least, scratch);
     c.greatest = ORDINAL_OP(ferry_group_reduce)(FERRY_OP_MAX, c.greatest, scratch);

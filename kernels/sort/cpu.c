@@ -20,6 +20,8 @@ FERRY_INLINE void count_tile(memory m, const sort_params *p, uint32_t chunk)
         greatest = ferry_max(greatest, key);
         counts[key >> shift]++;
     }
+    for (uint32_t digit = 0; digit < 1U << p->bits; digit++)
+        TABLE(uint32_t, bases)[((uint64_t)chunk << p->bits) + digit] = counts[digit];
     TABLE(uint32_t, job_of_tile)[t.index] = at;
     TABLE(uint64_t, extremes)[2 * chunk] = least;
     TABLE(uint64_t, extremes)[2 * chunk + 1] = greatest;
@@ -91,7 +93,7 @@ FERRY_INLINE void sort_batch(const sort_params *p, batch b, FERRY_LOCAL_PTR(uint
         b.to.keys[i] = (key_bits)slots[i];
     for (uint32_t column = 0; column < (VALUE ? p->columns : 0); column++) {
         for (uint32_t i = 0; i < b.wanted; i++)
-            slots[i] = b.has_indices ? unit_of_index(order[i], column)
+            slots[i] = b.has_indices ? unit_of_index(b.first_index + order[i], column)
                                      : b.from.values[order[i] * p->columns + column];
         for (uint32_t i = 0; i < b.wanted; i++)
             b.to.values[i * p->columns + column] = (unit)slots[i];

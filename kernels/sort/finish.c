@@ -4,6 +4,7 @@
 #include "lists.h"
 #include "ranks.h"
 
+#define SOURCE_BITS (VALUE ? 14 : 0)
 #define COMPARES_PER_PASS 12 /* cost as much as one digit's pass */
 
 #if VALUE == 8
@@ -50,9 +51,13 @@ FERRY_INLINE void put(const workspace *w, uint32_t place, ordinal key, uint32_t 
         w->sources[place] = (uint16_t)source;
 }
 
-FERRY_INLINE void deal(const workspace *w, ordinal key, uint32_t source)
+/* Where there is room, the source goes in the key's word, below it. */
+FERRY_INLINE void deal(const workspace *w, ordinal key, uint32_t source, uint32_t packed)
 {
-    put(w, ferry_atomic_add(w->bins + 1 + bin_of(w, key), 1U), key, source);
+    uint32_t place = ferry_atomic_add(w->bins + 1 + bin_of(w, key), 1U);
+    w->keys[place] = VALUE && packed ? key << SOURCE_BITS | source : key;
+    if (VALUE && !packed)
+        w->sources[place] = (uint16_t)source;
 }
 
 /* The rounds' unused places hold the last ordinal, and so stay at the end. */
@@ -76,12 +81,42 @@ FERRY_INLINE void sort_by_digits(const workspace *w, ordinal *keys, holding h, u
         differing &= ~((((ordinal)1 << bits) - 1) << shift);
         FOR_ROUNDS(h.rounds, keys[k] = HELD(w->keys, h, k),
                    places[k] = (uint32_t)(keys[k] >> shift) & ((1U << bits) - 1));
-        rank_stably(places, h.rounds, bits, w->bins, shared);
+        rank_stably(places, h, bits, w->bins, shared);
         if (VALUE)
             FOR_ROUNDS(h.rounds, places[k] |= (uint32_t)HELD(w->sources, h, k) << 16);
         ferry_barrier();
-        FOR_ROUNDS(h.rounds, put(w, places[k] & 0xffff, keys[k], places[k] >> 16));
+        if (h.is_busy)
+            FOR_ROUNDS(h.rounds, put(w, places[k] & 0xffff, keys[k], places[k] >> 16));
         ferry_barrier();
+    }
+}
+
+#define EXCHANGE(k)                                         \
+    {                                                       \
+        ordinal lesser = ferry_min(held[k], held[(k) + 1]); \
+        held[(k) + 1] = ferry_max(held[k], held[(k) + 1]);  \
+        held[k] = lesser;                                   \
+    }
+
+/* An item sorts a window of EACH words in its registers, by exchanges between neighbours: as many
+ * steps as the fullest bin has keys. A bin of up to HALF lies whole in one of two sets of windows.
+ */
+FERRY_INLINE void sort_windows(const workspace *w, uint32_t count, uint32_t fullest)
+{
+    FERRY_NO_UNROLL
+    for (uint32_t set = 0; set < 2; set++) {
+        uint32_t first = RANK * EACH + set * (EACH / 2);
+        ferry_barrier();
+        if (first >= count)
+            continue;
+        ordinal held[EACH];
+        FOR_SOME(0, EACH, held[k] = (w->keys + first)[k])
+        FERRY_NO_UNROLL
+        for (uint32_t step = 0; step < fullest; step += 2) {
+            FOR_SOME(0, EACH / 2, EXCHANGE(2 * k))
+            FOR_SOME(0, EACH / 2, EXCHANGE(2 * k + 1))
+        }
+        FOR_SOME(0, EACH, (w->keys + first)[k] = held[k])
     }
 }
 
@@ -92,15 +127,10 @@ FERRY_INLINE uint32_t rank_in_bin(const workspace *w, ordinal key, uint32_t at)
     uint32_t other = ends[0], end = ends[2], place = other, tie = VALUE ? w->sources[at] : at;
     FERRY_NO_UNROLL
     do {
-        FERRY_UNROLL
-        for (uint32_t k = 0; k < SORT_PADDING; k++) {
-            ordinal other_key = (w->keys + other)[k];
-            uint32_t other_tie = VALUE ? (w->sources + other)[k] : other + k;
-            place += KEY == 8
-                         ? (other_key < key) | ((other_key == key) & (other_tie < tie))
-                         : ((uint64_t)other_key << 32 | other_tie) < ((uint64_t)key << 32 | tie);
-        }
-        other += SORT_PADDING;
+        FOR_SOME(0, 4,
+                 place += precedes((w->keys + other)[k],
+                                   VALUE ? (w->sources + other)[k] : other + k, key, tie))
+        other += 4;
     } while (other < end);
     return place;
 }
@@ -123,67 +153,109 @@ FERRY_INLINE uint32_t rank_in_bin(const workspace *w, ordinal key, uint32_t at)
 DEFINE_PERMUTE(permute_keys, key_bits)
 DEFINE_PERMUTE(permute_units, unit)
 
-FERRY_INLINE void write_sorted(const workspace *w, const sort_params *p, batch b, holding h,
-                               uint32_t count, bool is_in_order)
+FERRY_INLINE void write_key(const workspace *w, const sort_params *p, batch b, uint32_t place,
+                            ordinal key, uint32_t source)
 {
-    /* Equal floats may differ in their bits, which an ordinal does not hold. */
-    bool moves_keys = VALUE && p->order.flips && p->has_dst;
-    for (uint32_t at = RANK; at < count; at += ITEMS) {
-        ordinal key = w->keys[at];
-        uint32_t place = is_in_order ? at : rank_in_bin(w, key, at);
-        if (place < b.wanted && (!VALUE || (p->has_dst && !moves_keys)))
-            b.to.keys[place] = key_of(&p->order, key, w->low);
-        if (VALUE)
-            ((local_halves)w->bins)[2 * place + 1] = w->sources[at];
-    }
+    if (!VALUE || (p->has_dst && !p->order.flips))
+        b.to.keys[place] = key_of(&p->order, key, w->low);
+    if (VALUE)
+        ((local_halves)w->bins)[2 * place + 1] = (uint16_t)source;
+}
+
+/* Equal floats may differ in their bits, which an ordinal does not hold, so they move as values. */
+FERRY_INLINE void write_values(const workspace *w, const sort_params *p, batch b, holding h)
+{
 #if VALUE
     ferry_barrier();
-    if (moves_keys)
+    if (p->order.flips && p->has_dst)
         permute_keys(w, b, h, b.to.keys, b.from.keys, 1);
     for (uint32_t column = 0; column < (b.has_indices ? 0 : p->columns); column++)
         permute_units(w, b, h, b.to.values + column, b.from.values + column, p->columns);
     for (uint32_t column = 0; column < (b.has_indices ? p->columns : 0); column++)
         for (uint32_t i = RANK; i < b.wanted; i += ITEMS)
-            b.to.values[i * p->columns + column] = unit_of_index(w->bins[i] >> 16, column);
+            b.to.values[i * p->columns + column] =
+                unit_of_index(b.first_index + (w->bins[i] >> 16), column);
 #endif
+}
+
+/* Whether ranking in the bins costs less than a pass for each digit. */
+FERRY_INLINE bool is_worth_ranking(const workspace *w, const sort_params *p, batch b,
+                                   uint32_t count, uint32_t fullest, uint32_t bins)
+{
+    uint32_t passes = (8 * sizeof(ordinal) - w->lift + p->bits - 1) / p->bits;
+    uint32_t affordable = b.count * passes * p->tune, compares = 0;
+    if (count * ferry_min(fullest, count) <= affordable)
+        return true;
+    for (uint32_t bin = RANK; bin < bins; bin += ITEMS) {
+        uint32_t size =
+            (bin + 1 < bins ? w->bins[ferry_min(bin + 1, bins - 1)] : b.count) - w->bins[bin];
+        compares += size * size;
+    }
+    return ferry_group_reduce_u32(FERRY_OP_SUM, compares, (local_words)w->keys) <= affordable;
+}
+
+/* Spreads the bins over the keys, which it makes relative to the least. Returns their span. */
+FERRY_INLINE ordinal spread_bins(workspace *w, ordinal *keys, holding h)
+{
+    ordinal least = LAST_ORDINAL, greatest = 0;
+    FOR_HELD(h, least = ferry_min(least, keys[k]), greatest = ferry_max(greatest, keys[k]));
+    w->low = ORDINAL_OP(ferry_group_reduce)(FERRY_OP_MIN, least, w->keys);
+    clear_counters(w->bins, h.rounds);
+    ordinal span = ORDINAL_OP(ferry_group_reduce)(FERRY_OP_MAX, greatest, w->keys) - w->low;
+    w->lift = 8 * sizeof span - width_of(span | 1);
+    w->scale = ((h.rounds * ITEMS - 1) << 16) /
+               ((uint32_t)(span << w->lift >> (8 * sizeof span - 16)) + 1);
+    FOR_ROUNDS(h.rounds, keys[k] -= w->low);
+    return span;
 }
 
 FERRY_INLINE void sort_batch(workspace *w, const sort_params *p, batch b)
 {
     holding h = hold(b.count, b.count <= HALF * ITEMS ? HALF : EACH);
-    uint32_t bins = h.rounds * ITEMS, last_bin;
-    ordinal keys[EACH] = {0}, least = LAST_ORDINAL, greatest = 0;
+    ordinal keys[EACH] = {0};
     FOR_HELD(h, keys[k] = HELD(b.from.keys, h, k));
+    if (VALUE && !b.has_indices)
+        prefetch_values(p, b.from, b.count);
     FOR_ROUNDS(h.rounds, keys[k] = ordinal_of(&p->order, keys[k], 0));
-    FOR_HELD(h, least = ferry_min(least, keys[k]), greatest = ferry_max(greatest, keys[k]));
-    w->low = ORDINAL_OP(ferry_group_reduce)(FERRY_OP_MIN, least, w->keys);
-    clear_counters(w->bins, h.rounds);
-    ordinal span = ORDINAL_OP(ferry_group_reduce)(FERRY_OP_MAX, greatest, w->keys) - w->low;
-    uint32_t width = width_of(span | 1);
-    w->lift = 8 * sizeof span - width;
-    w->scale = ((bins - 1) << 16) / ((uint32_t)(span << w->lift >> (8 * sizeof span - 16)) + 1);
-    FOR_ROUNDS(h.rounds, keys[k] -= w->low);
+    ordinal span = spread_bins(w, keys, h);
     FOR_HELD(h, ferry_atomic_add(w->bins + 1 + bin_of(w, keys[k]), 1U));
-    uint32_t compares = scan_counters(w->bins, h.rounds, (local_words)w->keys);
-    uint32_t count = find_last_bin(w, b, bins, &last_bin);
-    compares = ferry_group_reduce_u32(FERRY_OP_SUM, compares, (local_words)w->keys);
+    uint32_t fullest = scan_counters(w->bins, h.rounds, (local_words)w->keys), end_bin;
+    uint32_t count = find_last_bin(w, b, h.rounds * ITEMS, &end_bin);
+    fullest = ferry_group_reduce_u32(FERRY_OP_MAX, fullest, (local_words)w->keys);
 
-    bool bins_suffice = !VALUE && width < 32 && w->scale >> width;
-    uint32_t affordable = b.count * p->tune * ((width + p->bits - 1) / p->bits);
-    bool deals = span > 0 && (bins_suffice || ferry_min(compares, count * count) <= affordable);
-    if (deals) {
-        if (count == b.count)
-            FOR_HELD(h, deal(w, keys[k], h.first + k * FERRY_LANES));
-        else
-            FOR_ROUNDS(h.rounds, if (k < h.count && bin_of(w, keys[k]) < last_bin)
-                                     deal(w, keys[k], h.first + k * FERRY_LANES));
-        if (RANK < SORT_PADDING)
-            put(w, count + RANK, LAST_ORDINAL, UINT16_MAX);
-    } else {
+    bool bins_suffice = !VALUE && span > 0 && w->lift > 8 * sizeof span - 32 &&
+                        w->scale >> (8 * sizeof span - w->lift);
+    bool has_windows = KEY <= 4 && w->lift >= SOURCE_BITS && fullest <= HALF && !(p->flags & 16);
+    bool deals = bins_suffice || has_windows ||
+                 (span > 0 && is_worth_ranking(w, p, b, count, fullest, h.rounds * ITEMS));
+    uint32_t packed = has_windows ? SOURCE_BITS : 0;
+    if (!deals)
         sort_by_digits(w, keys, h, p->bits);
-    }
+    else if (count < b.count)
+        FOR_ROUNDS(h.rounds, if (k < h.count && bin_of(w, keys[k]) < end_bin)
+                                 deal(w, keys[k], h.first + k * FERRY_LANES, packed));
+    else
+        FOR_HELD(h, deal(w, keys[k], h.first + k * FERRY_LANES, packed));
+    for (uint32_t at = RANK; at < (deals ? EACH : 0); at += ITEMS)
+        put(w, count + at, LAST_ORDINAL, UINT16_MAX);
+    if (has_windows && !bins_suffice)
+        sort_windows(w, count, fullest);
     ferry_barrier();
-    write_sorted(w, p, b, h, count, !deals || bins_suffice);
+    if (deals && !bins_suffice && !has_windows) {
+        for (uint32_t at = RANK; at < count; at += ITEMS) {
+            uint32_t place = rank_in_bin(w, w->keys[at], at);
+            if (place < b.wanted)
+                write_key(w, p, b, place, w->keys[at], VALUE ? w->sources[at] : 0);
+        }
+    } else {
+#pragma unroll 4
+        for (uint32_t at = RANK; at < b.wanted; at += ITEMS)
+            write_key(w, p, b, at, w->keys[at] >> packed,
+                      !VALUE   ? 0
+                      : packed ? (uint32_t)w->keys[at] & ((1U << SOURCE_BITS) - 1)
+                               : w->sources[at]);
+    }
+    write_values(w, p, b, h);
 }
 
 FERRY_KERNEL FERRY_RESIDENT_GROUPS(512, RESIDENT) void ferry_sort_finish(SORT_PARAMS,

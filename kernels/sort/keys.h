@@ -98,6 +98,13 @@ FERRY_INLINE key_bits key_of(const sort_order *order, ordinal above, ordinal low
         order, (key_bits)((above + (low - (ordinal)order->bias)) * (ordinal)order->direction));
 }
 
+/* Whether key `a` comes before `b`, with their places to break a tie. */
+FERRY_INLINE bool precedes(ordinal a, uint32_t a_place, ordinal b, uint32_t b_place)
+{
+    return KEY == 8 ? (a < b) | ((a == b) & (a_place < b_place))
+                    : ((uint64_t)a << 32 | a_place) < ((uint64_t)b << 32 | b_place);
+}
+
 FERRY_INLINE uint32_t width_of(uint64_t number)
 {
     return number >> 32 ? 64 - ferry_clz((uint32_t)(number >> 32))

@@ -32,7 +32,7 @@ FERRY_INLINE void add_batches(memory m, const sort_params *p, sort_job job)
     uint64_t at = ferry_atomic_add(&STATE->batches, count);
     for (uint64_t done = 0; done < job.count && at < p->batch_room; done += p->batch)
         TABLE(uint64_t, batches)
-        [at++] = (job.first + done) << 18 | ferry_min(job.count - done, p->batch) << 2 | job.side;
+    [at++] = (job.first + done) << 18 | ferry_min(job.count - done, p->batch) << 2 | job.side;
 }
 
 FERRY_INLINE void add_job(memory m, const sort_params *p, uint32_t level, sort_job job)
@@ -66,6 +66,7 @@ FERRY_INLINE void hand_on(memory m, const sort_params *p, uint32_t level, sort_j
 typedef struct {
     arrays from, to;
     uint32_t count, wanted; /* the first so many are written */
+    uint32_t first_index;
     bool has_indices;
 } batch;
 
@@ -76,7 +77,9 @@ FERRY_INLINE uint64_t batch_count(memory m, const sort_params *p)
 
 FERRY_INLINE batch batch_at(memory m, const sort_params *p, uint64_t index)
 {
-    uint64_t entry = index * p->length << 18 | p->length << 2, row = index;
+    uint64_t entry = index * p->length << 18 | ferry_min(p->length, p->count - index * p->length)
+                                                   << 2,
+             row = index;
     if (p->batch_room)
         entry = TABLE(uint64_t, batches)[index];
     uint64_t first = entry >> 18;
@@ -85,8 +88,10 @@ FERRY_INLINE batch batch_at(memory m, const sort_params *p, uint64_t index)
         row = first / p->length;
     uint64_t place = first - row * p->length;
     batch found = {arrays_on(m, p, side, first),
-                   arrays_from(m.dst, p, p->keep ? row * p->keep + place : first), count,
+                   arrays_from(m.dst, p, p->keep ? row * p->keep + place : first),
+                   count,
                    p->keep ? (uint32_t)ferry_min(p->keep - place, count) : count,
+                   p->makes_runs ? (uint32_t)first : 0,
                    p->has_indices && side == SORT_SOURCE};
     return found;
 }

@@ -9,8 +9,9 @@
 #define SORT_SHORT 64 /* segments up to this length share a group */
 #define SORT_MAX_LEVELS 32
 #define SORT_STABLE_BITS 8 /* of the widest digit that is ranked stably */
+#define SORT_WAYS 4
 #define SORT_LOCAL_ARRAYS 5
-#define SORT_PADDING 4 /* slots after a batch */
+#define SORT_PADDING 34 /* slots after a batch */
 
 /* An item's keys. It is odd, so that items which each take so many words meet in no bank. */
 #define SORT_EACH(key_bytes, unit_bytes, lanes) \
@@ -23,7 +24,16 @@ typedef struct sort_order {
     uint64_t flips; /* a float's magnitude, and 0 for an integer */
 } sort_order;
 
-enum { SORT_SEGMENTS, SORT_COUNT, SORT_PLAN, SORT_SCATTER, SORT_FINISH, SORT_LEAST, SORT_GATHER };
+enum {
+    SORT_SEGMENTS,
+    SORT_COUNT,
+    SORT_PLAN,
+    SORT_SCATTER,
+    SORT_FINISH,
+    SORT_MERGE,
+    SORT_LEAST,
+    SORT_GATHER
+};
 
 /* Where keys lie. They go from the source to the first side, and then between the two. */
 #define SORT_SOURCE 0U
@@ -48,6 +58,7 @@ typedef struct sort_tally {
 typedef struct sort_state {
     uint32_t batches, has_bad_offsets;
     sort_tally levels[SORT_MAX_LEVELS];
+    uint32_t tiles_taken[SORT_MAX_LEVELS];
 } sort_state;
 
 /* Offsets in scratch. */
@@ -58,7 +69,7 @@ typedef struct sort_tables {
     uint64_t job_of_chunk, job_of_tile;
     uint64_t extremes;          /* each chunk's least and greatest ordinal */
     uint64_t counts;            /* by tile and digit: the keys of its chunk up to the tile's end */
-    uint64_t bases, high_bases; /* by chunk and digit: its place in the job, as two words */
+    uint64_t bases, high_bases; /* by chunk and digit: its count, and then its place in the job */
 } sort_tables;
 
 typedef struct sort_params {
@@ -68,13 +79,14 @@ typedef struct sort_params {
     sort_tally room;
     uint32_t batch_room; /* 0: no tables, and each segment is a batch */
     uint32_t offset_bytes, has_indices, has_dst;
-    uint32_t columns; /* a value's units */
+    uint32_t makes_runs; /* the segments are pieces of one array, and the last may be shorter */
+    uint32_t columns;    /* a value's units */
     uint32_t tile, chunk_tiles, batch;
     uint32_t level, bits, later_bits;     /* of this pass's digit, and of all the levels after it */
     uint32_t local_at[SORT_LOCAL_ARRAYS]; /* where each array in local memory ends */
     uint32_t groups;
     uint32_t share; /* a group's segments; for `keep`, a block's keys */
-    uint32_t step, tune;
+    uint32_t step, tune, flags;
 } sort_params;
 
 #endif

@@ -8,27 +8,36 @@
 
 typedef FERRY_LOCAL_PTR(uint64_t) local_sums;
 
-/* Adds the digit's counts in these chunks to `sum`, which it may first record as each one's base.
+FERRY_INLINE uint64_t add_some(memory m, const sort_params *p, uint64_t cell, uint32_t chunks,
+                               uint64_t sum, bool records, bool is_wide)
+{
+    FERRY_GLOBAL uint32_t *bases = TABLE(uint32_t, bases) + cell;
+    uint32_t counts[IN_FLIGHT];
+    FERRY_UNROLL
+    for (uint32_t k = 0; k < IN_FLIGHT; k++)
+        counts[k] = k < chunks ? bases[k << p->bits] : 0;
+    FERRY_UNROLL
+    for (uint32_t k = 0; k < IN_FLIGHT; k++) {
+        if (records && k < chunks)
+            bases[k << p->bits] = (uint32_t)sum;
+        if (records && k < chunks && is_wide)
+            TABLE(uint32_t, high_bases)[cell + (k << p->bits)] = (uint32_t)(sum >> 32);
+        sum += counts[k];
+    }
+    return sum;
+}
+
+/* Adds the digit's counts in these chunks to `sum`, which it may first record in each one's place.
  */
 FERRY_INLINE uint64_t add_chunks(memory m, const sort_params *p, sort_job job, uint32_t first,
                                  uint32_t end, uint64_t sum, bool records)
 {
-    uint32_t digit = RANK & ((1U << p->bits) - 1), counts[IN_FLIGHT];
     for (; first < end; first += IN_FLIGHT) {
-        FERRY_UNROLL
-        for (uint32_t k = 0; k < IN_FLIGHT; k++) {
-            uint32_t last = ferry_min((first + k + 1) * p->chunk_tiles, job.tiles) - 1;
-            counts[k] = first + k < end ? counts_of(m, p, job.first_tile + last)[digit] : 0;
-        }
-        FERRY_UNROLL
-        for (uint32_t k = 0; k < IN_FLIGHT; k++) {
-            uint64_t cell = ((uint64_t)(job.first_chunk + first + k) << p->bits) + digit;
-            if (records && first + k < end)
-                TABLE(uint32_t, bases)[cell] = (uint32_t)sum;
-            if (records && first + k < end && p->length >> 32)
-                TABLE(uint32_t, high_bases)[cell] = (uint32_t)(sum >> 32);
-            sum += counts[k];
-        }
+        uint64_t cell =
+            ((uint64_t)(job.first_chunk + first) << p->bits) + (RANK & ((1U << p->bits) - 1));
+        sum = FERRY_LANES > 1 && end - first >= IN_FLIGHT && p->length >> 32 == 0
+                  ? add_some(m, p, cell, IN_FLIGHT, sum, records, false)
+                  : add_some(m, p, cell, end - first, sum, records, p->length >> 32);
     }
     return sum;
 }

@@ -4,7 +4,6 @@
 
 #include "keys.h"
 
-#define EACH SORT_EACH(KEY, VALUE, FERRY_LANES)
 #define HALF (EACH / 2 + 1)
 
 typedef FERRY_LOCAL_PTR(uint32_t) local_words;
@@ -12,13 +11,14 @@ typedef FERRY_LOCAL_PTR(uint32_t) local_words;
 /* Each run of lanes holds a stretch of the keys, a row of them in each of HALF or EACH rounds. */
 typedef struct {
     uint32_t rounds, first, count; /* the last two are this item's */
+    bool is_busy;                  /* its run holds any */
 } holding;
 
 FERRY_INLINE holding hold(uint32_t count, uint32_t rounds)
 {
     uint32_t first = RANK / FERRY_LANES * FERRY_LANES * rounds + RANK % FERRY_LANES;
     uint32_t rows = (count - ferry_min(first, count) + FERRY_LANES - 1) / FERRY_LANES;
-    holding h = {rounds, first, ferry_min(rows, rounds)};
+    holding h = {rounds, first, ferry_min(rows, rounds), first - RANK % FERRY_LANES < count};
     return h;
 }
 
@@ -45,23 +45,32 @@ FERRY_INLINE holding hold(uint32_t count, uint32_t rounds)
             FOR_SOME(0, EACH, if (k >= (h).count) break; __VA_ARGS__) \
     } while (0)
 
+FERRY_INLINE void prefetch_values(const sort_params *p, arrays from, uint32_t count)
+{
+    enum { STEP = 64 / sizeof(unit) };
+    FERRY_NO_UNROLL
+    for (uint32_t at = RANK * STEP; at < (p->flags & 8 ? 0 : count * p->columns);
+         at += ITEMS * STEP)
+        ferry_prefetch(from.values + at);
+}
+
 /* There is a counter for each item and round. */
 FERRY_INLINE void clear_counters(local_words counters, uint32_t rounds)
 {
     FOR_ROUNDS(rounds, (counters + RANK * rounds)[k] = 0);
 }
 
-/* Makes them the sums of those before, and returns the sum of this item's squares. */
+/* Makes them the sums of those before, and returns this item's greatest. */
 FERRY_INLINE uint32_t scan_counters(local_words counters, uint32_t rounds, local_words scratch)
 {
-    uint32_t sum = 0, squares = 0, total;
+    uint32_t sum = 0, most = 0, total;
     local_words own = counters + RANK * rounds;
     ferry_barrier();
-    FOR_ROUNDS(rounds, sum += own[k], squares += own[k] * own[k]);
+    FOR_ROUNDS(rounds, sum += own[k], most = ferry_max(most, own[k]));
     sum = ferry_group_scan_before_u32(FERRY_OP_SUM, sum, scratch, &total);
     FOR_ROUNDS(rounds, total = own[k], own[k] = sum, sum += total);
     ferry_barrier();
-    return squares;
+    return most;
 }
 
 #if FERRY_LANES > 32
@@ -92,18 +101,21 @@ FERRY_INLINE uint32_t count_in_order(local_words counter, uint32_t digit)
 #endif
 }
 
-/* Replaces each digit with its place in a stable order, for all the rounds. The counters are free
- * once the group has met again. */
-FERRY_INLINE void rank_stably(uint32_t *digits, uint32_t rounds, uint32_t bits,
-                              local_words counters, local_words scratch)
+/* Replaces each digit with its place in a stable order, in all rounds of the busy runs. The
+ * counters are free once the group has met again. */
+FERRY_INLINE void rank_stably(uint32_t *digits, holding h, uint32_t bits, local_words counters,
+                              local_words scratch)
 {
     uint32_t stride = ITEMS / FERRY_LANES | 1, each = stride << bits <= HALF * ITEMS ? HALF : EACH;
     local_words own = counters + RANK / FERRY_LANES;
     clear_counters(counters, each);
     ferry_barrier();
-    FOR_ROUNDS(rounds, digits[k] |= count_in_order(own + digits[k] * stride, digits[k]) << 16);
+    if (h.is_busy)
+        FOR_ROUNDS(h.rounds, digits[k] |= count_in_order(own + digits[k] * stride, digits[k])
+                                          << 16);
     scan_counters(counters, each, scratch);
-    FOR_ROUNDS(rounds, digits[k] = own[(digits[k] & 0xffff) * stride] + (digits[k] >> 16));
+    if (h.is_busy)
+        FOR_ROUNDS(h.rounds, digits[k] = own[(digits[k] & 0xffff) * stride] + (digits[k] >> 16));
 }
 
 #endif

@@ -17,43 +17,59 @@ FERRY_INLINE uint32_t digit_of(const workspace *w, const sort_params *p, ordinal
     return (uint32_t)(ordinal_of(&p->order, bits, w->low) >> w->shift);
 }
 
-/* `to` is where the item's first key would go without its move. */
-FERRY_INLINE void write_key(const workspace *w, const sort_params *p, arrays to, holding h,
-                            uint32_t k, uint32_t column)
+FERRY_INLINE void write_column(const workspace *w, const sort_params *p, arrays to, uint32_t count,
+                               uint32_t column, uint32_t columns)
 {
-    ordinal bits = HELD(w->keys, h, k);
-    uint64_t move = w->moves[digit_of(w, p, bits)];
-    if (column == 0)
-        (to.keys + move)[k * FERRY_LANES] = (key_bits)bits;
-    if (VALUE)
-        to.values[(move + k * FERRY_LANES) * p->columns + column] = HELD(w->units, h, k);
+    ferry_barrier();
+#pragma unroll 4
+    for (uint32_t i = RANK; i < count; i += ITEMS) {
+        ordinal bits = w->keys[i];
+        uint64_t place = w->moves[digit_of(w, p, bits)] + i;
+        if (column == 0)
+            to.keys[place] = (key_bits)bits;
+        if (VALUE)
+            to.values[place * columns + column] = w->units[i];
+    }
 }
 
 #if VALUE
+
+FERRY_INLINE void move_column(const workspace *w, const sort_params *p, const uint32_t *places,
+                              holding h, tile t, arrays from, arrays to, uint32_t column,
+                              uint32_t columns)
+{
+    unit units[EACH] = {0};
+    FERRY_GLOBAL const unit *own = from.values + h.first * columns + column;
+    if (p->has_indices && t.job.side == SORT_SOURCE)
+        FOR_ROUNDS(EACH, units[k] = unit_of_index(t.first + h.first + k * FERRY_LANES, column));
+    else
+        FOR_HELD(h, units[k] = own[k * FERRY_LANES * columns]);
+    if (h.is_busy)
+        FOR_ROUNDS(EACH, w->units[places[k]] = units[k]);
+    write_column(w, p, to, t.count, column, columns);
+    ferry_barrier();
+}
 
 /* The tile's unused places have the last digit, and so stay at its end. */
 FERRY_INLINE void move_tile(const workspace *w, const sort_params *p, const ordinal *keys,
                             holding h, uint32_t digit_count, tile t, arrays from, arrays to)
 {
     uint32_t places[EACH];
+    if (!p->has_indices || t.job.side != SORT_SOURCE)
+        prefetch_values(p, from, t.count);
     FOR_ROUNDS(EACH, places[k] = (1U << p->bits) - 1);
     FOR_HELD(h, places[k] = digit_of(w, p, keys[k]));
-    rank_stably(places, EACH, p->bits, (local_words)w->keys, w->scratch);
+    rank_stably(places, h, p->bits, (local_words)w->keys, w->scratch);
     ferry_barrier();
-    FOR_ROUNDS(EACH, w->keys[places[k]] = keys[k]);
-    FERRY_NO_UNROLL
-    for (uint32_t column = 0; column < p->columns; column++) {
-        unit units[EACH] = {0};
-        FERRY_GLOBAL const unit *own = from.values + h.first * p->columns + column;
-        if (p->has_indices && t.job.side == SORT_SOURCE)
-            FOR_ROUNDS(EACH, units[k] = unit_of_index(t.first + h.first + k * FERRY_LANES, column));
-        else
-            FOR_HELD(h, units[k] = *own, own += FERRY_LANES * p->columns);
-        ferry_barrier();
-        FOR_ROUNDS(EACH, w->units[places[k]] = units[k]);
-        ferry_barrier();
-        FOR_HELD(h, write_key(w, p, to, h, k, column));
+    if (h.is_busy)
+        FOR_ROUNDS(EACH, w->keys[places[k]] = keys[k]);
+    if (FERRY_LANES > 1 && p->columns == 1) {
+        move_column(w, p, places, h, t, from, to, 0, 1);
+        return;
     }
+    FERRY_NO_UNROLL
+    for (uint32_t column = 0; column < p->columns; column++)
+        move_column(w, p, places, h, t, from, to, column, p->columns);
 }
 
 #else
@@ -78,8 +94,7 @@ FERRY_INLINE void move_tile(const workspace *w, const sort_params *p, const ordi
         next = ferry_atomic_add(w->next + heavy, next);
         FOR_HELD(h, place_key(w, p, keys[k], heavy, &next));
     }
-    ferry_barrier();
-    FOR_HELD(h, write_key(w, p, to, h, k, 0));
+    write_column(w, p, to, t.count, 0, 0);
 }
 
 #endif
@@ -94,13 +109,18 @@ FERRY_INLINE void scatter_tile(memory m, const sort_params *p, tile t, workspace
     w->shift = shift_of(p, t.job);
     uint32_t count = 0, total;
     uint64_t place = RANK < 1U << p->bits ? place_of_digit(m, p, t, RANK, &count) : 0;
+    arrays to = arrays_on(m, p, side_after(t.job.side), t.job.first);
+    if (p->flags & 1 && count > 0) {
+        ferry_prefetch(to.keys + place + count - 1);
+        if (VALUE)
+            ferry_prefetch(to.values + (place + count) * p->columns - 1);
+    }
     uint32_t start = ferry_group_scan_before_u32(FERRY_OP_SUM, count, w->scratch, &total);
     if (RANK < 1U << p->bits) {
         w->moves[RANK] = place - start;
         w->next[RANK] = start;
     }
-    move_tile(w, p, keys, h, count, t, from,
-              arrays_on(m, p, side_after(t.job.side), t.job.first + h.first));
+    move_tile(w, p, keys, h, count, t, from, to);
 }
 
 FERRY_KERNEL FERRY_RESIDENT_GROUPS(512, RESIDENT) void ferry_sort_scatter(SORT_PARAMS,
@@ -114,7 +134,24 @@ FERRY_KERNEL FERRY_RESIDENT_GROUPS(512, RESIDENT) void ferry_sort_scatter(SORT_P
     w.next = LOCAL_AT(uint32_t, 2);
     w.scratch = LOCAL_AT(uint32_t, 3);
     uint32_t tiles = LISTED(levels[p.level].tiles);
-    for (uint32_t index = GROUP; index < tiles; index += p.groups) {
+    if (GROUP >= tiles)
+        return;
+    /* Tiles are taken in order, so that neighbouring runs meet in the cache. */
+    uint32_t ahead = 0;
+    if (p.flags & 2 && RANK == 0)
+        ahead = ferry_atomic_add(&STATE->tiles_taken[p.level], 1U);
+    for (uint32_t turn = GROUP;; turn += p.groups) {
+        if (RANK == 0)
+            *w.scratch = p.flags & 4   ? turn
+                         : p.flags & 2 ? ahead
+                                       : ferry_atomic_add(&STATE->tiles_taken[p.level], 1U);
+        ferry_barrier();
+        uint32_t index = *w.scratch;
+        ferry_barrier();
+        if (index >= tiles)
+            break;
+        if (p.flags & 2 && RANK == 0)
+            ahead = ferry_atomic_add(&STATE->tiles_taken[p.level], 1U);
         tile t = tile_at(m, &p, index);
         if (!t.job.stays)
             scatter_tile(m, &p, t, &w);

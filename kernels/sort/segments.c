@@ -4,7 +4,7 @@
 
 typedef struct {
     FERRY_LOCAL_PTR(uint64_t) firsts;
-    FERRY_LOCAL_PTR(ordinal) keys;
+    FERRY_LOCAL_PTR(uint64_t) keys;   /* with the rank of its item below it, if there is room */
     FERRY_LOCAL_PTR(uint32_t) starts; /* among the short segments' keys */
 } workspace;
 
@@ -32,20 +32,23 @@ FERRY_INLINE void sort_window(memory m, const sort_params *p, const workspace *w
                               uint32_t base, uint32_t step)
 {
     uint32_t own = 0;
-    for (uint32_t left = p->share; left > 1; left -= left / 2)
+    if (!p->offset_bytes)
+        own = ferry_min((base + RANK) / (uint32_t)p->length, p->share - 1);
+    for (uint32_t left = p->offset_bytes ? p->share : 0; left > 1; left -= left / 2)
         own += w->starts[own + left / 2] <= base + RANK ? left / 2 : 0;
     uint32_t start = w->starts[own] - base, end = w->starts[own + 1] - base, index = RANK - start;
     bool has_key = start < step && RANK < end;
     uint64_t first = w->firsts[own], place = 0;
     key_bits bits = has_key ? m.src.keys[first + index] : 0;
-    ordinal key = w->keys[RANK] = ordinal_of(&p->order, bits, 0);
+    uint64_t key = ordinal_of(&p->order, bits, 0);
+    w->keys[RANK] = key = KEY == 8 ? key : key << 32 | RANK;
     ferry_barrier();
     if (has_key) {
         uint32_t rank = 0;
+#pragma unroll 8
         for (uint32_t other = start; other < end; other++)
-            rank += KEY == 8
-                        ? (w->keys[other] < key) | ((w->keys[other] == key) & (other < RANK))
-                        : ((uint64_t)w->keys[other] << 32 | other) < ((uint64_t)key << 32 | RANK);
+            rank += KEY == 8 ? precedes((ordinal)w->keys[other], other, (ordinal)key, RANK)
+                             : w->keys[other] < key;
         place = (p->keep ? (segment + own) * p->keep : first) + rank;
         has_key = !p->keep || rank < p->keep;
     }
@@ -66,7 +69,7 @@ FERRY_KERNEL FERRY_GROUP_LIMIT(512) void ferry_sort_segments(SORT_PARAMS, ferry_
     memory m = MEMORY;
     workspace w;
     w.firsts = ferry_local_ptr(uint64_t, space);
-    w.keys = LOCAL_AT(ordinal, 0);
+    w.keys = LOCAL_AT(uint64_t, 0);
     w.starts = LOCAL_AT(uint32_t, 1);
     uint64_t first = (uint64_t)GROUP * p.share;
     uint32_t length = 0, total;
@@ -82,7 +85,8 @@ FERRY_KERNEL FERRY_GROUP_LIMIT(512) void ferry_sort_segments(SORT_PARAMS, ferry_
     w.starts[RANK] = ferry_group_scan_before_u32(FERRY_OP_SUM, length, w.starts, &total);
     if (RANK == 0)
         w.starts[ITEMS] = total;
-    uint32_t step = ITEMS + 1 - (uint32_t)ferry_min(p.length, SORT_SHORT);
+    uint32_t step = p.length > SORT_SHORT || p.offset_bytes ? ITEMS + 1 - SORT_SHORT
+                                                            : ITEMS - ITEMS % (uint32_t)p.length;
     for (uint32_t base = 0; base < total; base += step) {
         ferry_barrier();
         sort_window(m, &p, &w, first, base, step);

@@ -28,8 +28,9 @@ typedef struct sorting {
 
 /* Each size of key with each size of unit is a set of kernels, so the lower levels take few. */
 static const sorting usual[] = {
-    {FERRY_F32, 0, 0, false}, {FERRY_F32, 4, 4, true}, {FERRY_I32, 12, 4, false}, {FERRY_U32, 0, 0, false},
-    {FERRY_F64, 3, 1, false}, {FERRY_I64, 4, 1, true}, {FERRY_F16, 8, 8, true}, {FERRY_I8, 0, 0, false},
+    {FERRY_F32, 0, 0, false}, {FERRY_F32, 4, 4, true},  {FERRY_I32, 12, 4, false},
+    {FERRY_U32, 0, 0, false}, {FERRY_F64, 3, 1, false}, {FERRY_I64, 4, 1, true},
+    {FERRY_F16, 8, 8, true},  {FERRY_I8, 0, 0, false},
 };
 
 static size_t usual_count(void)
@@ -121,8 +122,8 @@ static void sort_on_host(const ferry_sort_desc *desc, arrays *in, size_t first, 
         memcpy(values, in->src_values.host + first * value, length * value);
     direction = desc->descending ? -1 : 1;
     for (size_t i = 0; i < length; i++)
-        entries[i] =
-            (entry){load_number(desc->type, keys, i), value ? i : tie_of_bits(desc->type, keys, i), i};
+        entries[i] = (entry){load_number(desc->type, keys, i),
+                             value ? i : tie_of_bits(desc->type, keys, i), i};
     qsort(entries, length, sizeof *entries, compare_entries);
     for (size_t i = 0; i < (desc->keep ? desc->keep : length); i++) {
         const size_t *index = &entries[i].index;
@@ -135,8 +136,8 @@ static void sort_on_host(const ferry_sort_desc *desc, arrays *in, size_t first, 
 }
 
 /* Draws the rest of the case: the direction, and which arrays are in place or left out. */
-static ferry_sort_desc make_case(sorting how, spread kind, size_t count, size_t results, size_t keep,
-                                 arrays *made)
+static ferry_sort_desc make_case(sorting how, spread kind, size_t count, size_t results,
+                                 size_t keep, arrays *made)
 {
     size_t key = ferry_type_bytes(how.type), value = how.value_bytes;
     size_t align = how.value_align ? how.value_align : 1;
@@ -204,7 +205,7 @@ TEST(every_spread_of_keys)
 {
     for (spread kind = 0; kind < SPREADS; kind++)
         for (size_t i = 0; i < by_level(1, 4, COUNT_OF(usual)); i++)
-            check_rows_of(usual_at(kind + 5 * i), kind, 1, long_length(), 0);
+            check_rows_of(usual_at(kind + 5 * i), kind, (kind + i) % 4 ? 2 : 1, long_length(), 0);
 }
 
 TEST(every_size)
@@ -234,7 +235,8 @@ TEST(every_type_and_size_of_value)
         if (!has_type(type) || (level == LEVEL_SMALL && key < 4))
             continue;
         size_t align = aligns[key], value = align ? align * random_between(1, 16 / align) : 0;
-        check_rows_of((sorting){type, value, align, false}, EXTREMES, 1, by_level(500, 20000, 0), 0);
+        check_rows_of((sorting){type, value, align, false}, EXTREMES, 1, by_level(500, 20000, 0),
+                      0);
         for (size_t bytes = 0; bytes <= FERRY_MAX_ELEM_BYTES && level == LEVEL_LARGE; bytes++)
             check_rows_of((sorting){type, bytes, bytes & -bytes, false}, any_spread(), 1, 70000, 0);
     }
@@ -271,8 +273,9 @@ TEST(keeping_the_first)
 TEST(keeping_a_few_of_many)
 {
     for (size_t i = 0; i < by_level(2, SPREADS, 4 * SPREADS); i++)
-        check_rows_of(usual_at(level == LEVEL_LARGE ? i : i % 3), (spread)((i + TWO_VALUES) % SPREADS),
-                      i % 3 + 1, random_between(8200, by_level(9000, 30000, 2000000)),
+        check_rows_of(usual_at(level == LEVEL_LARGE ? i : i % 3),
+                      (spread)((i + TWO_VALUES) % SPREADS), i % 3 + 1,
+                      random_between(8200, by_level(9000, 30000, 2000000)),
                       i % 4 == 3 ? 1 : random_between(2, by_level(20, 250, 250)));
 }
 
@@ -317,7 +320,9 @@ TEST(bad_offsets)
         begin_case("case %zu", i);
         size_t count = long_length(), offsets[41];
         for (size_t s = 0; s < COUNT_OF(offsets); s++)
-            offsets[s] = i % 2 ? s % 2 * (count - s) : random_below(2) ? random_below(99) : random_bits();
+            offsets[s] = i % 2             ? s % 2 * (count - s)
+                         : random_below(2) ? random_below(99)
+                                           : random_bits();
         arrays all;
         ferry_sort_desc desc = make_case(usual_at(i), any_spread(), count, count, 0, &all);
         ferry_segments segments = {40, .offsets = offsets_of(FERRY_U64, offsets, 41).device,

@@ -14,6 +14,8 @@ enum {
     GROUPS_PER_UNIT = 24,
     FREE_TABLE_BYTES = 8 << 20, /* larger tables are held to this part of the data: */
     TABLE_SHARE = 14,
+    MERGED_PER_UNIT = 9000,
+    MERGE_ITEMS = 256,
     CPU_TILE = 64 << 10,
     CPU_BATCH = 16 << 10,
 };
@@ -28,14 +30,19 @@ typedef struct planner {
 
 static ferry_status load(const planner *s, size_t step, const char *name, size_t unit_bytes)
 {
+    size_t resident = step == SORT_COUNT     ? TUNE("SORT_CR", 3)
+                      : step == SORT_SCATTER ? TUNE("SORT_SR", 2)
+                      : step == SORT_FINISH  ? TUNE("SORT_FR", unit_bytes ? 2 : 3)
+                                             : 1;
+    size_t each = step == SORT_FINISH || step == SORT_SCATTER ? s->each
+                  : step == SORT_COUNT ? SORT_EACH(s->request->key_bytes, 0, s->lanes)
+                                       : 0;
+    if (step == SORT_COUNT && s->each > each)
+        each = s->each, resident = 2;
     return ferry_variant_get(
         s->queue->device, name,
-        FERRY_SETTINGS(
-            {"KEY", .number = s->request->key_bytes}, {"VALUE", .number = unit_bytes},
-            {"RESIDENT", .number = step == SORT_COUNT     ? TUNE("SORT_CR", 3)
-                                   : step == SORT_SCATTER ? TUNE("SORT_SR", unit_bytes ? 2 : 3)
-                                   : step == SORT_FINISH  ? TUNE("SORT_FR", unit_bytes ? 2 : 3)
-                                                          : 1}),
+        FERRY_SETTINGS({"KEY", .number = s->request->key_bytes}, {"VALUE", .number = unit_bytes},
+                       {"RESIDENT", .number = resident}, {"EACH", .number = each}),
         &s->plan->passes[step].kernel);
 }
 
@@ -85,11 +92,11 @@ static ferry_status plan_cpu(planner *s)
 }
 
 /* Rows that are batches get groups of their own size, unless too few would be at work. */
-static ferry_status plan_finish(planner *s)
+static ferry_status plan_finish(planner *s, size_t length)
 {
     const ferry_sort_request *r = s->request;
     size_t slot_bytes = ferry_max(s->ordinal_bytes, r->unit_bytes);
-    size_t items = ferry_div_up(r->length, r->segments < s->units ? 2 : s->each);
+    size_t items = ferry_div_up(length, r->segments < s->units ? s->each / 2 + 1 : s->each);
     FERRY_TRY(load(s, SORT_FINISH, "sort/finish", r->unit_bytes));
     items = fit(s, SORT_FINISH, ferry_min(ferry_max(items, 32), TUNE("SORT_FI", ITEMS)),
                 ARRAYS(s->each * slot_bytes, s->each * 4, r->unit_bytes ? s->each * 2 : 0));
@@ -102,6 +109,8 @@ static ferry_status plan_tiles(planner *s)
 {
     const ferry_sort_request *r = s->request;
     sort_params *p = &s->plan->params;
+    if (!r->unit_bytes && TUNE("SORT_BIG", 0))
+        s->each = 2 * s->each - 1;
     FERRY_TRY(load(s, SORT_COUNT, "sort/count", r->unit_bytes != 0));
     FERRY_TRY(load(s, SORT_SCATTER, "sort/scatter", r->unit_bytes));
     size_t items = fit(s, SORT_COUNT, TUNE("SORT_SI", ITEMS), ARRAYS(8));
@@ -110,7 +119,7 @@ static ferry_status plan_tiles(planner *s)
     s->widest = ferry_min(ferry_log2(items), r->unit_bytes ? stable_bits(s, items) : WIDEST_BITS);
     p->tile = (uint32_t)(items * s->each);
     fit(s, SORT_COUNT,
-        ferry_max(ferry_div_up(p->tile, SORT_EACH(r->key_bytes, 0, s->lanes)),
+        ferry_max(ferry_div_up(p->tile, ferry_max(s->each, SORT_EACH(r->key_bytes, 0, s->lanes))),
                   (size_t)1 << s->widest),
         ARRAYS(8));
     size_t tiles = ferry_div_up(ferry_div_up(r->count, p->tile),
@@ -140,7 +149,8 @@ static void plan_levels(const planner *s, size_t *count_cells, size_t *base_cell
     for (size_t done = 0; done < 8 * r->key_bytes; done += plan->bits[plan->levels++]) {
         size_t tiles = r->count / p->tile + jobs;
         size_t chunks = r->count / p->tile / p->chunk_tiles + jobs;
-        size_t rows = tiles + chunks * (r->length >> 32 ? 2 : 1), bits = wanted;
+        size_t rows = tiles + chunks * (r->length >> 32 ? 2 : 1),
+               bits = plan->levels == 1 ? TUNE("SORT_BITS1", wanted) : wanted;
         while (bits > LEAST_BITS && rows << bits > most_cells)
             bits--;
         plan->bits[plan->levels] = (uint8_t)bits;
@@ -184,10 +194,36 @@ static ferry_status plan_segments(const planner *s)
 {
     const ferry_sort_request *r = s->request;
     FERRY_TRY(load(s, SORT_SEGMENTS, "sort/segments", r->unit_bytes));
-    size_t items =
-        fit(s, SORT_SEGMENTS, TUNE("SORT_GI", SEGMENT_ITEMS), ARRAYS(8, s->ordinal_bytes, 4));
+    size_t items = fit(s, SORT_SEGMENTS, TUNE("SORT_GI", SEGMENT_ITEMS), ARRAYS(8, 8, 4));
     size_t share = ferry_min(ferry_div_up(r->segments, GROUPS_PER_UNIT * s->units), items);
     s->plan->params.share = (uint32_t)share;
+    return FERRY_OK;
+}
+
+/* A small array cannot repay the levels' launches. It is cut into batches, as small as takes no
+ * more merges, and the runs go back and forth between two copies in scratch. */
+static ferry_status plan_runs(planner *s)
+{
+    const ferry_sort_request *r = s->request;
+    ferry_sort_plan *plan = s->plan;
+    sort_params *p = &plan->params;
+    FERRY_TRY(plan_finish(s, r->count));
+    size_t runs = 1;
+    for (; runs * p->batch < r->count; runs *= SORT_WAYS)
+        plan->merges++;
+    if (runs == 1)
+        return FERRY_OK;
+    p->length = ferry_div_up(r->count, runs);
+    p->segments = ferry_div_up(r->count, p->length);
+    p->makes_runs = true;
+    p->at.first_keys = ferry_sort_reserve(&plan->scratch_bytes, r->count * r->key_bytes);
+    p->at.first_values = ferry_sort_reserve(&plan->scratch_bytes, r->count * r->value_bytes);
+    plan->scratch_bytes *= 2;
+    FERRY_TRY(plan_finish(s, p->length));
+    FERRY_TRY(load(s, SORT_MERGE, "sort/merge", r->unit_bytes));
+    ferry_pass *merge = &plan->passes[SORT_MERGE];
+    merge->items = ferry_fitting_items(merge->kernel, MERGE_ITEMS);
+    merge->groups = ferry_div_up(r->count, merge->items);
     return FERRY_OK;
 }
 
@@ -208,10 +244,14 @@ ferry_status ferry_sort_prepare(ferry_queue *queue, const ferry_sort_request *r,
                    .keep = r->keep, .offset_bytes = (uint32_t)r->offset_bytes,
                    .has_indices = r->has_indices, .has_dst = r->has_dst,
                    .columns = (uint32_t)(r->value_bytes / ferry_max(r->unit_bytes, 1)),
+                   .flags = (uint32_t)TUNE("SORT_FLAGS", 0),
                    .tune = (uint32_t)TUNE("SORT_COMPARES", 14)}};
     if (r->length <= SORT_SHORT)
         return plan_segments(&s);
-    FERRY_TRY(ferry_takes_cpu_form(queue) ? plan_cpu(&s) : plan_finish(&s));
+    if (r->segments == 1 && !r->offset_bytes && !ferry_takes_cpu_form(queue) &&
+        r->count <= TUNE("SORT_MERGE", MERGED_PER_UNIT) * s.units)
+        return plan_runs(&s);
+    FERRY_TRY(ferry_takes_cpu_form(queue) ? plan_cpu(&s) : plan_finish(&s, r->length));
     if (r->length <= plan->params.batch && !r->offset_bytes)
         return FERRY_OK;
     FERRY_TRY(plan_segments(&s));
@@ -242,7 +282,10 @@ static ferry_status run_step(ferry_queue *queue, const ferry_sort_request *r, fe
                              uint32_t step, size_t longest)
 {
     ferry_pass pass = plan->passes[step];
-    size_t per_unit = TUNE("SORT_GROUPS", GROUPS_PER_UNIT) * ITEMS / ferry_max(pass.items, 32);
+    size_t per_unit = (step == SORT_FINISH    ? TUNE("SORT_GROUPS", GROUPS_PER_UNIT)
+                       : step == SORT_SCATTER ? TUNE("SORT_SG", 3)
+                                              : 8) *
+                      ITEMS / ferry_max(pass.items, 32);
     pass.groups =
         step == SORT_SEGMENTS
             ? longest
@@ -253,9 +296,35 @@ static ferry_status run_step(ferry_queue *queue, const ferry_sort_request *r, fe
     return ferry_sort_pass_run(queue, r->ranges, pass, plan->params);
 }
 
+static ferry_status run_merges(ferry_queue *queue, const ferry_sort_request *r,
+                               ferry_sort_plan *plan)
+{
+    sort_params *p = &plan->params;
+    ferry_sort_request step = *r;
+    for (uint32_t done = 0; done <= plan->merges; done++) {
+        ferry_range copy =
+            ferry_range_at(r->ranges[SORT_SCRATCH], done % 2 * plan->scratch_bytes / 2);
+        bool is_last = done == plan->merges;
+        step.ranges[SORT_DST] = is_last ? r->ranges[SORT_DST] : copy;
+        step.ranges[SORT_DST_VALUES] =
+            is_last ? r->ranges[SORT_DST_VALUES] : ferry_range_at(copy, p->at.first_values);
+        p->keep = is_last ? r->keep : 0;
+        p->has_dst = !is_last || r->has_dst;
+        FERRY_TRY(done ? ferry_sort_pass_run(queue, step.ranges, plan->passes[SORT_MERGE], *p)
+                       : run_step(queue, &step, plan, SORT_FINISH, p->segments));
+        p->length *= done ? SORT_WAYS : 1;
+        step.ranges[SORT_SRC] = step.ranges[SORT_DST];
+        step.ranges[SORT_SRC_VALUES] = step.ranges[SORT_DST_VALUES];
+    }
+    return FERRY_OK;
+}
+
 ferry_status ferry_sort_run(ferry_queue *queue, const ferry_sort_request *r, ferry_sort_plan *plan)
 {
     sort_params *p = &plan->params;
+    p->bits = plan->finish_bits;
+    if (plan->merges)
+        return run_merges(queue, r, plan);
     if (p->batch_room)
         FERRY_TRY(
             ferry_fill_range(queue, r->ranges[SORT_SCRATCH], &(char){0}, 1, sizeof(sort_state)));

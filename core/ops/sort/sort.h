@@ -25,11 +25,11 @@ typedef struct ferry_sort_request {
 
 typedef struct ferry_sort_plan {
     sort_params params;
-    ferry_pass passes[SORT_FINISH + 1]; /* one with no kernel is left out */
-    uint8_t bits[SORT_MAX_LEVELS];      /* of each level's digit */
-    uint32_t local_at[SORT_FINISH + 1][SORT_LOCAL_ARRAYS];
+    ferry_pass passes[SORT_MERGE + 1]; /* one with no kernel is left out */
+    uint8_t bits[SORT_MAX_LEVELS];     /* of each level's digit */
+    uint32_t local_at[SORT_MERGE + 1][SORT_LOCAL_ARRAYS];
     sort_tally most[SORT_MAX_LEVELS];
-    uint32_t levels, finish_bits;
+    uint32_t levels, merges, finish_bits;
     size_t scratch_bytes;
 } ferry_sort_plan;
 
