@@ -24,26 +24,32 @@ FERRY_INLINE holding hold(uint32_t count, uint32_t rounds)
 
 #define HELD(array, h, k) ((array) + (h).first)[(k)*FERRY_LANES]
 
-/* Each runs its statements with `k` a constant. A test for each key would cost as much as the work,
- * so the items that hold one in every round, which are nearly all, go apart. */
-#define FOR_SOME(first, end, ...)                \
-    FERRY_UNROLL                                 \
-    for (uint32_t k = (first); k < (end); k++) { \
-        __VA_ARGS__;                             \
-    }
+/* Each runs its statements for some `k`. On a GPU that is a constant, so that arrays stay in
+ * registers, and as a test for each key would cost as much as the work, the items that hold one in
+ * every round go apart. A processor's compiler would take minutes over all that. */
+#define UNROLLS (IS_GPU && FERRY_LANES > 1)
+#if UNROLLS
+#define FOR_SOME(first, end, ...) \
+    FERRY_UNROLL for (uint32_t k = (first); k < (end); k++) { __VA_ARGS__; }
 #define FOR_ROUNDS(rounds, ...)               \
     do {                                      \
         FOR_SOME(0, HALF, __VA_ARGS__)        \
         if ((rounds) == EACH)                 \
             FOR_SOME(HALF, EACH, __VA_ARGS__) \
     } while (0)
-#define FOR_HELD(h, ...)                                              \
-    do {                                                              \
-        if (FERRY_LANES > 1 && (h).count == (h).rounds)               \
-            FOR_ROUNDS((h).rounds, __VA_ARGS__);                      \
-        else if ((h).count > 0)                                       \
+#define FOR_HELD(h, ...) \
+    do { \
+        if ((h).count == (h).rounds) \
+            FOR_ROUNDS((h).rounds, __VA_ARGS__); \
+        else if ((h).count > 0) \
             FOR_SOME(0, EACH, if (k >= (h).count) break; __VA_ARGS__) \
     } while (0)
+#else
+#define FOR_SOME(first, end, ...) \
+    FERRY_NO_UNROLL for (uint32_t k = (first); k < (end); k++) { __VA_ARGS__; }
+#define FOR_ROUNDS(rounds, ...) do FOR_SOME(0, rounds, __VA_ARGS__) while (0)
+#define FOR_HELD(h, ...) FOR_ROUNDS((h).count, __VA_ARGS__)
+#endif
 
 FERRY_INLINE void prefetch_values(const sort_params *p, arrays from, uint32_t count)
 {
@@ -79,17 +85,18 @@ typedef uint64_t lane_set;
 typedef uint32_t lane_set;
 #endif
 
+FERRY_INLINE lane_set lanes_that_agree(bool is_set)
+{
+    lane_set set = (lane_set)ferry_lane_ballot(is_set);
+    return is_set ? set : ~set;
+}
+
 /* Counts the run's digits, and returns how many of the same came before this lane's. */
 FERRY_INLINE uint32_t count_in_order(local_words counter, uint32_t digit)
 {
 #if FERRY_LANES > 1
     lane_set peers = (lane_set)UINT64_MAX >> (8 * sizeof(lane_set) - FERRY_LANES);
-    FERRY_UNROLL
-    for (uint32_t bit = 0; bit < SORT_STABLE_BITS; bit++) {
-        bool is_set = (digit & 1U << bit) != 0;
-        lane_set set = (lane_set)ferry_lane_ballot(is_set);
-        peers &= is_set ? set : ~set;
-    }
+    FOR_SOME(0, SORT_STABLE_BITS, peers &= lanes_that_agree((digit & 1U << k) != 0))
     uint32_t lane = RANK % FERRY_LANES, last = width_of(peers) - 1, before = 0;
     uint64_t lower = peers & (((lane_set)1 << lane) - 1);
     uint32_t below = ferry_popcount((uint32_t)lower) + ferry_popcount((uint32_t)(lower >> 32));

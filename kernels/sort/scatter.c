@@ -63,7 +63,7 @@ FERRY_INLINE void move_tile(const workspace *w, const sort_params *p, const ordi
     ferry_barrier();
     if (h.is_busy)
         FOR_ROUNDS(EACH, w->keys[places[k]] = keys[k]);
-    if (FERRY_LANES > 1 && p->columns == 1) {
+    if (UNROLLS && p->columns == 1) {
         move_column(w, p, places, h, t, from, to, 0, 1);
         return;
     }

@@ -42,7 +42,7 @@ static ferry_status load(const planner *s, size_t step, const char *name, size_t
     return ferry_variant_get(
         s->queue->device, name,
         FERRY_SETTINGS({"KEY", .number = s->request->key_bytes}, {"VALUE", .number = unit_bytes},
-                       {"RESIDENT", .number = resident}, {"EACH", .number = each}),
+                       {"IS_GPU", .number = s->queue->device->info->is_gpu}, {"RESIDENT", .number = resident}, {"EACH", .number = each}),
         &s->plan->passes[step].kernel);
 }
 
