@@ -109,14 +109,10 @@ FERRY_DEFINE_WORD_SHUFFLE(ferry_ptx_xor, "bfly", "31")
 
 FERRY_INLINE uint64_t ferry_ptx_ballot(bool condition)
 {
-#ifdef __cplusplus
-    return __ballot_sync(~0U, condition); /* the condition stays a predicate */
-#else
     uint32_t lanes = condition;
     asm volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; vote.sync.ballot.b32 %0, p, 0xffffffff; }"
                  : "+r"(lanes));
     return lanes;
-#endif
 }
 #define ferry_lane_ballot ferry_ptx_ballot
 #define ferry_lane_any(condition) (ferry_ptx_ballot(condition) != 0)

@@ -1,4 +1,5 @@
 /* Counts the digits of each chunk, tile by tile, and finds its least and greatest ordinal. */
+#define EACH SORT_TILE_EACH(KEY, VALUE, FERRY_LANES)
 #include "lists.h"
 #include "ranks.h"
 
@@ -47,8 +48,9 @@ FERRY_INLINE void count_chunk(memory m, const sort_params *p, uint32_t chunk, lo
         TABLE(uint64_t, extremes)[2 * chunk + RANK] = RANK ? c.greatest : c.least;
 }
 
-FERRY_KERNEL FERRY_RESIDENT_GROUPS(512, RESIDENT) void ferry_sort_count(SORT_PARAMS,
-                                                                        ferry_local_arg space)
+FERRY_KERNEL
+    FERRY_RESIDENT_GROUPS(512, EACH *KEY > 72 ? 2 : 3) void ferry_sort_count(SORT_PARAMS,
+                                                                             ferry_local_arg space)
 {
     memory m = MEMORY;
     uint32_t chunks = LISTED(levels[p.level].chunks);

@@ -3,6 +3,7 @@
  * they are sorted digit by digit instead, from the lowest.
  *
  * Few barriers here are under a condition: for each, PoCL compiles all that follows once more. */
+#define EACH SORT_EACH(KEY, VALUE, FERRY_LANES)
 #include "lists.h"
 #include "ranks.h"
 
@@ -74,11 +75,11 @@ FERRY_INLINE uint32_t choose_way(const workspace *w, const sort_params *p, const
                                  batch b, holding h, uint32_t count, uint32_t fullest)
 {
     uint32_t affordable = b.count * ((w->width + p->bits - 1) / p->bits) * p->tune;
-    uint32_t way = fullest == b.count                               ? BY_DIGITS
-                   : !VALUE && w->width < 32 && w->scale >> w->width ? BY_BINS_ALONE
-                   : KEY <= 4 && w->width + SOURCE_BITS <= 32 && fullest <= HALF && !(p->flags & 16) ? BY_WINDOWS
-                   : count * ferry_min(fullest, count) <= affordable ? BY_RANKS
-                                                                     : BY_DIGITS;
+    uint32_t way = fullest == b.count                                            ? BY_DIGITS
+                   : !VALUE && w->width < 32 && w->scale >> w->width             ? BY_BINS_ALONE
+                   : KEY <= 4 && w->width + SOURCE_BITS <= 32 && fullest <= HALF ? BY_WINDOWS
+                   : count * ferry_min(fullest, count) <= affordable             ? BY_RANKS
+                                                                                 : BY_DIGITS;
     if (way == BY_DIGITS) {
         uint32_t compares = 0;
         ordinal set = 0;
@@ -140,7 +141,8 @@ FERRY_INLINE void exchange(ordinal *pair)
 }
 
 /* An item sorts a window of EACH words in its registers, by exchanges between neighbours: as many
- * steps as the fullest bin has keys. A bin of up to HALF lies whole in one of two sets of windows. */
+ * steps as the fullest bin has keys. A bin of up to HALF lies whole in one of two sets of windows.
+ */
 FERRY_INLINE void sort_window(const workspace *w, uint32_t first, uint32_t count, uint32_t fullest)
 {
     if (KEY > 4 || first >= count)
@@ -263,7 +265,9 @@ FERRY_INLINE void sort_batch(workspace *w, const sort_params *p, batch b)
     uint32_t way = choose_way(w, p, keys, b, h, count, fullest);
     lay_out(w, keys, b, h, way, bins, count);
     sort_by_digits(w, h, p->bits,
-                   way == BY_DIGITS ? (ordinal)((uint64_t)w->totals[HIGH_BITS] << 32 | w->totals[LOW_BITS]) : 0);
+                   way == BY_DIGITS
+                       ? (ordinal)((uint64_t)w->totals[HIGH_BITS] << 32 | w->totals[LOW_BITS])
+                       : 0);
     ferry_barrier();
     sort_window(w, RANK * EACH, way == BY_WINDOWS ? count : 0, fullest);
     ferry_barrier();
@@ -274,13 +278,19 @@ FERRY_INLINE void sort_batch(workspace *w, const sort_params *p, batch b)
         write_values(w, p, b, h);
 }
 
-FERRY_KERNEL FERRY_RESIDENT_GROUPS(512, RESIDENT) void ferry_sort_finish(SORT_PARAMS,
-                                                                         ferry_local_arg space)
+FERRY_KERNEL FERRY_RESIDENT_GROUPS(512, VALUE ? 2 : 3) void ferry_sort_finish(SORT_PARAMS,
+                                                                              ferry_local_arg space)
 {
     memory m = MEMORY;
     workspace w = {ferry_local_ptr(ordinal, space), LOCAL_AT(uint32_t, 0), LOCAL_AT(uint32_t, 2),
                    LOCAL_AT(uint16_t, 1)};
     uint64_t batches = batch_count(m, &p);
-    for (uint64_t index = GROUP; index < batches; index += p.groups)
+    for (uint64_t index = GROUP; index < batches; index += p.groups) {
+        if (p.flags && index + p.flags < batches) {
+            batch later = batch_at(m, &p, index + p.flags);
+            for (uint32_t at = RANK * (128 / KEY); at < later.count; at += ITEMS * (128 / KEY))
+                ferry_prefetch(later.from.keys + at);
+        }
         sort_batch(&w, &p, batch_at(m, &p, index));
+    }
 }

@@ -11,11 +11,16 @@
 #define SORT_STABLE_BITS 8 /* of the widest digit that is ranked stably */
 #define SORT_WAYS 4
 #define SORT_LOCAL_ARRAYS 5
-#define SORT_PADDING 34 /* slots after a batch */
+#define SORT_PADDING 18 /* slots after a batch */
 
-/* An item's keys. It is odd, so that items which each take so many words meet in no bank. */
+/* An item's keys in a batch, and in a tile. They are odd, so that items which each take so many
+ * words meet in no bank. Longer tiles write longer runs, but values need the registers. */
 #define SORT_EACH(key_bytes, unit_bytes, lanes) \
     ((key_bytes) == 8 || (unit_bytes) == 8 || (lanes) < 32 ? 9U : 17U)
+#define SORT_TILE_EACH(key_bytes, unit_bytes, lanes)                        \
+    ((unit_bytes) || (lanes) < 32 ? SORT_EACH(key_bytes, unit_bytes, lanes) \
+     : (key_bytes) == 8           ? 17U                                     \
+                                  : 33U)
 
 /* Makes a key's bits an unsigned ordinal. A negative float becomes minus its magnitude, and a
  * magnitude past `largest` becomes the next after that; the result is scaled and shifted. */

@@ -1,4 +1,5 @@
-/* How a group holds keys, and ranks them by a digit. Its size is a multiple of the lanes. */
+/* How a group holds keys, up to EACH for an item, and ranks them by a digit. Its size is a
+ * multiple of the lanes. */
 #ifndef FERRY_KERNELS_SORT_RANKS_H
 #define FERRY_KERNELS_SORT_RANKS_H
 
@@ -18,7 +19,7 @@ FERRY_INLINE holding hold(uint32_t count, uint32_t rounds)
 {
     uint32_t first = RANK / FERRY_LANES * FERRY_LANES * rounds + RANK % FERRY_LANES;
     uint32_t rows = (count - ferry_min(first, count) + FERRY_LANES - 1) / FERRY_LANES;
-    holding h = {rounds, first, ferry_min(rows, rounds), first - RANK % FERRY_LANES < count};
+    holding h = {rounds, first, ferry_min(rows, rounds), ferry_lane_any(rows > 0)};
     return h;
 }
 
@@ -29,25 +30,33 @@ FERRY_INLINE holding hold(uint32_t count, uint32_t rounds)
  * every round go apart. A processor's compiler would take minutes over all that. */
 #define UNROLLS (IS_GPU && FERRY_LANES > 1)
 #if UNROLLS
-#define FOR_SOME(first, end, ...) \
-    FERRY_UNROLL for (uint32_t k = (first); k < (end); k++) { __VA_ARGS__; }
+#define FOR_SOME(first, end, ...)                \
+    FERRY_UNROLL                                 \
+    for (uint32_t k = (first); k < (end); k++) { \
+        __VA_ARGS__;                             \
+    }
 #define FOR_ROUNDS(rounds, ...)               \
     do {                                      \
         FOR_SOME(0, HALF, __VA_ARGS__)        \
         if ((rounds) == EACH)                 \
             FOR_SOME(HALF, EACH, __VA_ARGS__) \
     } while (0)
-#define FOR_HELD(h, ...) \
-    do { \
-        if ((h).count == (h).rounds) \
-            FOR_ROUNDS((h).rounds, __VA_ARGS__); \
-        else if ((h).count > 0) \
+#define FOR_HELD(h, ...)                                              \
+    do {                                                              \
+        if ((h).count == (h).rounds)                                  \
+            FOR_ROUNDS((h).rounds, __VA_ARGS__);                      \
+        else if ((h).count > 0)                                       \
             FOR_SOME(0, EACH, if (k >= (h).count) break; __VA_ARGS__) \
     } while (0)
 #else
-#define FOR_SOME(first, end, ...) \
-    FERRY_NO_UNROLL for (uint32_t k = (first); k < (end); k++) { __VA_ARGS__; }
-#define FOR_ROUNDS(rounds, ...) do FOR_SOME(0, rounds, __VA_ARGS__) while (0)
+#define FOR_SOME(first, end, ...)                \
+    FERRY_NO_UNROLL                              \
+    for (uint32_t k = (first); k < (end); k++) { \
+        __VA_ARGS__;                             \
+    }
+#define FOR_ROUNDS(rounds, ...) \
+    do                          \
+    FOR_SOME(0, rounds, __VA_ARGS__) while (0)
 #define FOR_HELD(h, ...) FOR_ROUNDS((h).count, __VA_ARGS__)
 #endif
 
@@ -55,8 +64,7 @@ FERRY_INLINE void prefetch_values(const sort_params *p, arrays from, uint32_t co
 {
     enum { STEP = 64 / sizeof(unit) };
     FERRY_NO_UNROLL
-    for (uint32_t at = RANK * STEP; at < (p->flags & 8 ? 0 : count * p->columns);
-         at += ITEMS * STEP)
+    for (uint32_t at = RANK * STEP; at < count * p->columns; at += ITEMS * STEP)
         ferry_prefetch(from.values + at);
 }
 
@@ -91,12 +99,13 @@ FERRY_INLINE lane_set lanes_that_agree(bool is_set)
     return is_set ? set : ~set;
 }
 
-/* Counts the run's digits, and returns how many of the same came before this lane's. */
-FERRY_INLINE uint32_t count_in_order(local_words counter, uint32_t digit)
+/* Counts the run's digits, and returns how many of the same came before this lane's. The bits come
+ * from the radix, since compilers make more of a test for a constant one. */
+FERRY_INLINE uint32_t count_in_order(local_words counter, uint32_t digit, uint32_t radix)
 {
 #if FERRY_LANES > 1
     lane_set peers = (lane_set)UINT64_MAX >> (8 * sizeof(lane_set) - FERRY_LANES);
-    FOR_SOME(0, SORT_STABLE_BITS, peers &= lanes_that_agree((digit & 1U << k) != 0))
+    FOR_SOME(0, SORT_STABLE_BITS, peers &= lanes_that_agree((digit & radix >> (k + 1)) != 0))
     uint32_t lane = RANK % FERRY_LANES, last = width_of(peers) - 1, before = 0;
     uint64_t lower = peers & (((lane_set)1 << lane) - 1);
     uint32_t below = ferry_popcount((uint32_t)lower) + ferry_popcount((uint32_t)(lower >> 32));
@@ -118,8 +127,8 @@ FERRY_INLINE void rank_stably(uint32_t *digits, holding h, uint32_t bits, local_
     clear_counters(counters, each);
     ferry_barrier();
     if (h.is_busy)
-        FOR_ROUNDS(h.rounds, digits[k] |= count_in_order(own + digits[k] * stride, digits[k])
-                                          << 16);
+        FOR_ROUNDS(h.rounds, digits[k] |=
+                             count_in_order(own + digits[k] * stride, digits[k], 1U << bits) << 16);
     scan_counters(counters, each, scratch);
     if (h.is_busy)
         FOR_ROUNDS(h.rounds, digits[k] = own[(digits[k] & 0xffff) * stride] + (digits[k] >> 16));

@@ -1,5 +1,6 @@
 /* Moves each tile's keys to their buckets. They are first put in order in local memory, so that
  * those of a digit are written together. */
+#define EACH SORT_TILE_EACH(KEY, VALUE, FERRY_LANES)
 #include "lists.h"
 #include "ranks.h"
 
@@ -110,11 +111,6 @@ FERRY_INLINE void scatter_tile(memory m, const sort_params *p, tile t, workspace
     uint32_t count = 0, total;
     uint64_t place = RANK < 1U << p->bits ? place_of_digit(m, p, t, RANK, &count) : 0;
     arrays to = arrays_on(m, p, side_after(t.job.side), t.job.first);
-    if (p->flags & 1 && count > 0) {
-        ferry_prefetch(to.keys + place + count - 1);
-        if (VALUE)
-            ferry_prefetch(to.values + (place + count) * p->columns - 1);
-    }
     uint32_t start = ferry_group_scan_before_u32(FERRY_OP_SUM, count, w->scratch, &total);
     if (RANK < 1U << p->bits) {
         w->moves[RANK] = place - start;
@@ -123,8 +119,8 @@ FERRY_INLINE void scatter_tile(memory m, const sort_params *p, tile t, workspace
     move_tile(w, p, keys, h, count, t, from, to);
 }
 
-FERRY_KERNEL FERRY_RESIDENT_GROUPS(512, RESIDENT) void ferry_sort_scatter(SORT_PARAMS,
-                                                                          ferry_local_arg space)
+FERRY_KERNEL FERRY_RESIDENT_GROUPS(512, 2) void ferry_sort_scatter(SORT_PARAMS,
+                                                                   ferry_local_arg space)
 {
     memory m = MEMORY;
     workspace w;
@@ -134,26 +130,21 @@ FERRY_KERNEL FERRY_RESIDENT_GROUPS(512, RESIDENT) void ferry_sort_scatter(SORT_P
     w.next = LOCAL_AT(uint32_t, 2);
     w.scratch = LOCAL_AT(uint32_t, 3);
     uint32_t tiles = LISTED(levels[p.level].tiles);
-    if (GROUP >= tiles)
-        return;
-    /* Tiles are taken in order, so that neighbouring runs meet in the cache. */
-    uint32_t ahead = 0;
-    if (p.flags & 2 && RANK == 0)
-        ahead = ferry_atomic_add(&STATE->tiles_taken[p.level], 1U);
-    for (uint32_t turn = GROUP;; turn += p.groups) {
+    /* Tiles are taken in order, so that the sectors which neighbouring runs share meet in the
+     * cache. */
+    FERRY_GLOBAL uint32_t *taken = &STATE->tiles_taken[p.level];
+    while (GROUP < tiles) {
         if (RANK == 0)
-            *w.scratch = p.flags & 4   ? turn
-                         : p.flags & 2 ? ahead
-                                       : ferry_atomic_add(&STATE->tiles_taken[p.level], 1U);
+            *w.scratch = ferry_atomic_add(taken, 1U);
         ferry_barrier();
         uint32_t index = *w.scratch;
         ferry_barrier();
         if (index >= tiles)
             break;
-        if (p.flags & 2 && RANK == 0)
-            ahead = ferry_atomic_add(&STATE->tiles_taken[p.level], 1U);
         tile t = tile_at(m, &p, index);
         if (!t.job.stays)
             scatter_tile(m, &p, t, &w);
+        else if (RANK == 0)
+            ferry_atomic_max(taken, t.job.first_tile + t.job.tiles);
     }
 }

@@ -11,10 +11,11 @@ enum {
     LEAST_BITS = 3,
     WIDEST_BITS = 9,
     CHUNKS_PER_UNIT = 4,
-    GROUPS_PER_UNIT = 24,
+    LIST_GROUPS = 8, /* for each compute unit */
+    SEGMENT_GROUPS = 24,
     FREE_TABLE_BYTES = 8 << 20, /* larger tables are held to this part of the data: */
-    TABLE_SHARE = 14,
-    MERGED_PER_UNIT = 9000,
+    TABLE_SHARE = 13,
+    MERGED_PER_UNIT = 3000,
     MERGE_ITEMS = 256,
     CPU_TILE = 64 << 10,
     CPU_BATCH = 16 << 10,
@@ -30,19 +31,12 @@ typedef struct planner {
 
 static ferry_status load(const planner *s, size_t step, const char *name, size_t unit_bytes)
 {
-    size_t resident = step == SORT_COUNT     ? TUNE("SORT_CR", 3)
-                      : step == SORT_SCATTER ? TUNE("SORT_SR", 2)
-                      : step == SORT_FINISH  ? TUNE("SORT_FR", unit_bytes ? 2 : 3)
-                                             : 1;
-    size_t each = step == SORT_FINISH || step == SORT_SCATTER ? s->each
-                  : step == SORT_COUNT ? SORT_EACH(s->request->key_bytes, 0, s->lanes)
-                                       : 0;
-    if (step == SORT_COUNT && s->each > each)
-        each = s->each, resident = 2;
+    ferry_device *device = s->queue->device;
+    bool holds_keys = step == SORT_COUNT || step == SORT_SCATTER || step == SORT_FINISH;
     return ferry_variant_get(
-        s->queue->device, name,
+        device, name,
         FERRY_SETTINGS({"KEY", .number = s->request->key_bytes}, {"VALUE", .number = unit_bytes},
-                       {"IS_GPU", .number = s->queue->device->info->is_gpu}, {"RESIDENT", .number = resident}, {"EACH", .number = each}),
+                       {holds_keys ? "IS_GPU" : NULL, .number = device->info->is_gpu}),
         &s->plan->passes[step].kernel);
 }
 
@@ -109,21 +103,17 @@ static ferry_status plan_tiles(planner *s)
 {
     const ferry_sort_request *r = s->request;
     sort_params *p = &s->plan->params;
-    if (!r->unit_bytes && TUNE("SORT_BIG", 0))
-        s->each = 2 * s->each - 1;
-    FERRY_TRY(load(s, SORT_COUNT, "sort/count", r->unit_bytes != 0));
+    size_t each = SORT_TILE_EACH(r->key_bytes, r->unit_bytes, s->lanes),
+           has_values = r->unit_bytes != 0;
+    FERRY_TRY(load(s, SORT_COUNT, "sort/count", has_values));
     FERRY_TRY(load(s, SORT_SCATTER, "sort/scatter", r->unit_bytes));
-    size_t items = fit(s, SORT_COUNT, TUNE("SORT_SI", ITEMS), ARRAYS(8));
-    items = fit(s, SORT_SCATTER, items,
-                ARRAYS(s->each * s->ordinal_bytes, s->each * r->unit_bytes, 8, 4, 4));
-    s->widest = ferry_min(ferry_log2(items), r->unit_bytes ? stable_bits(s, items) : WIDEST_BITS);
-    p->tile = (uint32_t)(items * s->each);
-    fit(s, SORT_COUNT,
-        ferry_max(ferry_div_up(p->tile, ferry_max(s->each, SORT_EACH(r->key_bytes, 0, s->lanes))),
-                  (size_t)1 << s->widest),
-        ARRAYS(8));
-    size_t tiles = ferry_div_up(ferry_div_up(r->count, p->tile),
-                                TUNE("SORT_CHUNKS", CHUNKS_PER_UNIT) * s->units);
+    size_t items = fit(s, SORT_SCATTER, fit(s, SORT_COUNT, ITEMS, ARRAYS(8)),
+                       ARRAYS(each * s->ordinal_bytes, each * r->unit_bytes, 8, 4, 4));
+    s->widest = ferry_min(ferry_log2(items), has_values ? stable_bits(s, items) : WIDEST_BITS);
+    p->tile = (uint32_t)(items * each);
+    items = ferry_div_up(p->tile, SORT_TILE_EACH(r->key_bytes, has_values, s->lanes));
+    fit(s, SORT_COUNT, ferry_max(items, (size_t)1 << s->widest), ARRAYS(8));
+    size_t tiles = ferry_div_up(ferry_div_up(r->count, p->tile), CHUNKS_PER_UNIT * s->units);
     p->chunk_tiles = (uint32_t)ferry_min(tiles, UINT32_MAX / p->tile);
     return FERRY_OK;
 }
@@ -134,7 +124,7 @@ static size_t wanted_bits(const planner *s)
     size_t batches = ferry_div_up(s->request->length, s->plan->params.batch * 20 / 21);
     size_t needed = ferry_log2(batches - 1) + 1;
     bool saves = ferry_div_up(needed, WIDEST_BITS) < ferry_div_up(needed, WIDEST_BITS - 1);
-    return ferry_min(TUNE("SORT_BITS", saves ? WIDEST_BITS : WIDEST_BITS - 1), s->widest);
+    return ferry_min(saves ? WIDEST_BITS : WIDEST_BITS - 1, s->widest);
 }
 
 static void plan_levels(const planner *s, size_t *count_cells, size_t *base_cells)
@@ -149,8 +139,7 @@ static void plan_levels(const planner *s, size_t *count_cells, size_t *base_cell
     for (size_t done = 0; done < 8 * r->key_bytes; done += plan->bits[plan->levels++]) {
         size_t tiles = r->count / p->tile + jobs;
         size_t chunks = r->count / p->tile / p->chunk_tiles + jobs;
-        size_t rows = tiles + chunks * (r->length >> 32 ? 2 : 1),
-               bits = plan->levels == 1 ? TUNE("SORT_BITS1", wanted) : wanted;
+        size_t rows = tiles + chunks * (r->length >> 32 ? 2 : 1), bits = wanted;
         while (bits > LEAST_BITS && rows << bits > most_cells)
             bits--;
         plan->bits[plan->levels] = (uint8_t)bits;
@@ -194,8 +183,8 @@ static ferry_status plan_segments(const planner *s)
 {
     const ferry_sort_request *r = s->request;
     FERRY_TRY(load(s, SORT_SEGMENTS, "sort/segments", r->unit_bytes));
-    size_t items = fit(s, SORT_SEGMENTS, TUNE("SORT_GI", SEGMENT_ITEMS), ARRAYS(8, 8, 4));
-    size_t share = ferry_min(ferry_div_up(r->segments, GROUPS_PER_UNIT * s->units), items);
+    size_t items = fit(s, SORT_SEGMENTS, SEGMENT_ITEMS, ARRAYS(8, 8, 4));
+    size_t share = ferry_min(ferry_div_up(r->segments, SEGMENT_GROUPS * s->units), items);
     s->plan->params.share = (uint32_t)share;
     return FERRY_OK;
 }
@@ -249,7 +238,7 @@ ferry_status ferry_sort_prepare(ferry_queue *queue, const ferry_sort_request *r,
     if (r->length <= SORT_SHORT)
         return plan_segments(&s);
     if (r->segments == 1 && !r->offset_bytes && !ferry_takes_cpu_form(queue) &&
-        r->count <= TUNE("SORT_MERGE", MERGED_PER_UNIT) * s.units)
+        r->count <= MERGED_PER_UNIT * s.units)
         return plan_runs(&s);
     FERRY_TRY(ferry_takes_cpu_form(queue) ? plan_cpu(&s) : plan_finish(&s, r->length));
     if (r->length <= plan->params.batch && !r->offset_bytes)
@@ -282,14 +271,11 @@ static ferry_status run_step(ferry_queue *queue, const ferry_sort_request *r, fe
                              uint32_t step, size_t longest)
 {
     ferry_pass pass = plan->passes[step];
-    size_t per_unit = (step == SORT_FINISH    ? TUNE("SORT_GROUPS", GROUPS_PER_UNIT)
-                       : step == SORT_SCATTER ? TUNE("SORT_SG", 3)
-                                              : 8) *
-                      ITEMS / ferry_max(pass.items, 32);
-    pass.groups =
-        step == SORT_SEGMENTS
-            ? longest
-            : ferry_min(longest, per_unit * ferry_max(queue->device->info->compute_units, 1));
+    size_t units = ferry_max(queue->device->info->compute_units, 1), groups = LIST_GROUPS * units;
+    if (step == SORT_FINISH) /* mostly one batch each */
+        groups = ferry_max(groups, r->count / ferry_min(plan->params.batch, r->length) *
+                                       TUNE("SORT_GROUPS", 12) / 8);
+    pass.groups = step == SORT_SEGMENTS ? longest : ferry_min(longest, groups);
     plan->params.step = step;
     memcpy(plan->params.local_at, plan->local_at[step], sizeof plan->params.local_at);
     plan->params.groups = (uint32_t)pass.groups;
