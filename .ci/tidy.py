@@ -36,7 +36,7 @@ CPU_VARIANTS = {
     "reduce": "[cpu]\nTYPE/DST/OP = f32/f32/SUM",
     "scan": "[cpu]\nTYPE/DST/OP = f32/f32/SUM",
     "stencil": "[cpu]\nTYPE/RADIUS = u8/1",
-    "transpose": "[cpu]\nELEM/STAGED = 4/0\n[cpu staged]\nELEM/STAGED = 4/1",
+    "permute": "[cpu]\nELEM/STAGED = 4/0\n[cpu staged]\nELEM/STAGED = 4/1",
 }
 
 # The analyzer spends most of its time on the few functions whose paths it cannot exhaust. This is a

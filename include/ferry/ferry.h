@@ -25,6 +25,7 @@
 #include <ferry/host/launch.h>
 #include <ferry/host/log.h>
 #include <ferry/host/memory.h>
+#include <ferry/host/permute.h>
 #include <ferry/host/plan.h>
 #include <ferry/host/program.h>
 #include <ferry/host/queue.h>

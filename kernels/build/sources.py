@@ -57,7 +57,7 @@ def written_out(path: Path) -> str:
 
 @cache
 def kernel_sources() -> dict[str, str]:
-    """Each kernel by name: transpose/gpu for transpose/gpu.c."""
+    """Each kernel by name: lookup/gpu for lookup/gpu.c."""
     inputs.update([KERNELS, *(folder for folder in KERNELS.iterdir() if folder.is_dir() and folder.name != "build")])
     return {f"{path.parent.name}/{path.stem}": written_out(path) for path in sorted(KERNELS.glob("*/*.c"))}
 

@@ -66,6 +66,38 @@ TEST(stage_copy)
     assert_untouched_and_free();
 }
 
+TEST(permute)
+{
+    allocate_arrays();
+    __typeof__(ferry_permute) *call = ferry_permute;
+    ferry_permute_desc good = {.dst = dst,
+                               .src = src,
+                               .elem_bytes = 4,
+                               .dims = 3,
+                               .shape = (size_t[]){4, 16, 16},
+                               .order = (unsigned[]){2, 0, 1}},
+                       bad;
+#define STRIDES(...) ((ptrdiff_t[]){__VA_ARGS__})
+    check_common_rules();
+    invalid(dst = src, "overlap");
+    invalid(elem_bytes = 0, "elem_bytes");
+    refused(elem_bytes = 17, FERRY_ERR_LIMIT, "17", "16");
+    refused(dims = 9, FERRY_ERR_LIMIT, "9", "8");
+    invalid(shape = NULL, "shape", "NULL");
+    invalid(shape = ((size_t[]){4, SIZE_MAX / 2, 16}), "overflows");
+    invalid(order = ((unsigned[]){0, 3, 1}), "order[1]", "3");
+    invalid(order = ((unsigned[]){0, 1, 1}), "order[2]", "once");
+    invalid(src_strides = STRIDES(1025, 64, 4), "src", "4096");
+    invalid(src_strides = STRIDES(-1024, 64, 4), "src", "negative", "3072");
+    invalid(src_strides = STRIDES(PTRDIFF_MIN, 64, 4), "src", "overflows");
+    invalid(dst_strides = STRIDES(256, 64, -4), "dst", "negative", "60");
+    invalid(dst_strides = STRIDES(256, 0, 4), "dst_strides[1]", "overlap");
+    invalid(dst_strides = STRIDES(255, 64, 4), "dst_strides[0]", "overlap", "256");
+    invalid(dst_strides = STRIDES(256, 64, 3), "dst_strides[2]", "overlap");
+#undef STRIDES
+    assert_untouched_and_free();
+}
+
 TEST(transpose)
 {
     allocate_arrays();

@@ -84,6 +84,20 @@ static void transpose(size_t elem)
         queue, &desc, &(ferry_batch_desc){.count = smaller_of(any_size(16), room)}));
 }
 
+static void permute(size_t elem)
+{
+    size_t unit = random_below(2) ? elem : 1;
+    assert_ok(ferry_permute(
+        queue,
+        &(ferry_permute_desc){
+            .dst = anywhere(dst, unit),
+            .src = anywhere(src, unit),
+            .elem_bytes = elem,
+            .dims = 4,
+            .shape = (size_t[]){any_size(4), any_size(4), any_size(4), any_size(10)},
+            .order = random_below(2) ? (unsigned[]){3, 2, 1, 0} : (unsigned[]){2, 1, 0, 3}}));
+}
+
 static void stencil(ferry_type type)
 {
     static const double weights[(2 * FERRY_MAX_RADIUS + 1) * (2 * FERRY_MAX_RADIUS + 1)];
@@ -177,6 +191,7 @@ static void call_everything(void)
     for (ferry_type type = FERRY_U8; type <= FERRY_F64; type++)
         histogram(type);
     for (size_t bytes = 1; bytes <= FERRY_MAX_ELEM_BYTES; bytes++) {
+        permute(bytes);
         transpose(bytes);
         lookup((ferry_type)random_between(FERRY_U8, FERRY_U64), bytes);
     }

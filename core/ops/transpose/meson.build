@@ -1,1 +1,1 @@
-core_sources += files('cpu.c', 'gpu.c', 'transpose.c')
+core_sources += files('transpose.c')

@@ -1,4 +1,5 @@
-#include "transpose.h"
+/* The transposes are permutations of three axes. */
+#include "ops/permute/permute.h"
 
 /* Widens a matrix's array to the whole batch, and gives the stride. */
 static ferry_status span_batch(ferry_array *side, size_t count, size_t *stride)
@@ -6,10 +7,8 @@ static ferry_status span_batch(ferry_array *side, size_t count, size_t *stride)
     ferry_rows matrix = side->rows, all;
     if (*stride == 0 && count > 1)
         FERRY_TRY(ferry_multiply(side->what, matrix.rows, matrix.pitch, stride));
-    if (count == 1) {
-        *stride = 0;
+    if (count == 1)
         return FERRY_OK;
-    }
     if (*stride < matrix.extent)
         return ferry_fail(FERRY_ERR_INVALID,
                           "%s has a stride of %zu bytes, less than its matrix of %zu.", side->what,
@@ -35,25 +34,20 @@ ferry_status ferry_transpose_batched(ferry_queue *queue, const ferry_transpose_d
     if (sides[0].rows.extent == 0 || batch->count == 0)
         return FERRY_OK;
 
-    ferry_transpose_request request = {
-        .rows = desc->rows,
-        .cols = desc->cols,
-        .elem_bytes = desc->elem_bytes,
-        .dst_pitch = desc->cols > 1 ? sides[0].rows.pitch : sides[0].rows.row_bytes,
-        .src_pitch = desc->rows > 1 ? sides[1].rows.pitch : sides[1].rows.row_bytes,
-        .count = batch->count,
-        .dst_stride = batch->dst_stride,
-        .src_stride = batch->src_stride,
-    };
-    FERRY_TRY(span_batch(&sides[0], request.count, &request.dst_stride));
-    FERRY_TRY(span_batch(&sides[1], request.count, &request.src_stride));
+    int64_t elem = (int64_t)desc->elem_bytes;
+    ferry_layout layout = {.run_bytes = desc->elem_bytes,
+                           .dims = 3,
+                           .axes = {{desc->rows, elem, (int64_t)sides[1].rows.pitch},
+                                    {desc->cols, (int64_t)sides[0].rows.pitch, elem}}};
+    size_t dst_stride = batch->dst_stride, src_stride = batch->src_stride;
+    FERRY_TRY(span_batch(&sides[0], batch->count, &dst_stride));
+    FERRY_TRY(span_batch(&sides[1], batch->count, &src_stride));
     FERRY_TRY(ferry_arrays_find(queue, sides, 2));
-    request.dst = sides[0].range;
-    request.src = sides[1].range;
-    request.src_extent = sides[1].rows.extent;
-    return ferry_arrays_release(
-        sides, 2,
-        (ferry_takes_cpu_form(queue) ? ferry_transpose_cpu : ferry_transpose_gpu)(queue, &request));
+    layout.axes[2] = (permute_axis){batch->count, (int64_t)dst_stride, (int64_t)src_stride};
+    layout.dst = sides[0].range;
+    layout.src = sides[1].range;
+    layout.src_extent = sides[1].rows.extent;
+    return ferry_arrays_release(sides, 2, ferry_permute_run(queue, &layout));
 }
 
 ferry_status ferry_transpose(ferry_queue *queue, const ferry_transpose_desc *desc)

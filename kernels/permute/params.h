@@ -1,8 +1,18 @@
 /* A "line" is a row of dst. */
-#ifndef FERRY_KERNELS_TRANSPOSE_PARAMS_H
-#define FERRY_KERNELS_TRANSPOSE_PARAMS_H
+#ifndef FERRY_KERNELS_PERMUTE_PARAMS_H
+#define FERRY_KERNELS_PERMUTE_PARAMS_H
 
 #include "../shared.h"
+
+/* Steps are in bytes. */
+typedef struct permute_axis {
+    uint64_t count;
+    int64_t dst_step, src_step;
+} permute_axis;
+
+#define PERMUTE_OUTER_AXES 5 /* FERRY_MAX_DIMS, less rows, columns and matrices */
+
+/* ---- matrices.c ---- */
 
 /* What a tile's output is. */
 #define TRANSPOSE_RUNS 0     /* a run of each of its lines */
@@ -12,7 +22,7 @@
 typedef struct transpose_params {
     uint64_t rows, cols, count;
     uint64_t src_pitch, dst_pitch, src_stride, dst_stride;
-    uint64_t src_extent, piece_pitch;
+    uint64_t src_extent, src_origin, piece_pitch;
     uint32_t elem_bytes;
     uint32_t tile_rows, tile_cols, tile_matrices;
     uint32_t tiles_down, tiles_across;
@@ -33,11 +43,44 @@ typedef struct transpose_params {
      * pieces packs them at output_offset in local memory. Without gaps that is 0. */
     uint32_t by_matrices, output_offset;
     uint32_t has_part_sectors; /* some gap begins or ends inside a sector */
-    uint32_t padding;
+    uint32_t batches; /* groups of matrices along `count`, if there are outer axes; else 0 */
 
     /* 2^31 over each of these, rounded up: elem_bytes, tile_cols, rows and cols. */
     uint32_t by_elem, by_tile_cols, by_rows, by_cols;
+
+    permute_axis outer[PERMUTE_OUTER_AXES]; /* the count is 0 after the last */
 } transpose_params;
+
+/* ---- boxes.c and runs.c ---- */
+
+#define PERMUTE_BOX_AXES 9 /* the units of a run, and FERRY_MAX_DIMS */
+#define PERMUTE_ALL_AXES ((1U << PERMUTE_BOX_AXES) - 1)
+
+#define PERMUTE_WORD_BYTES(unit) ((unit) < 4 ? 4 : (unit))
+#define PERMUTE_TABLE_UNITS(period) ((period) + 3)
+
+typedef struct box_divisor {
+    uint32_t value, inverse; /* UINT32_MAX over the value */
+} box_divisor;
+
+typedef struct box_axis {
+    uint64_t count;
+    int64_t dst_step, src_step;
+    int32_t local_step;       /* the same as src_step modulo 16 */
+    uint32_t tile;            /* a box's side */
+    box_divisor tiles, apart; /* the second is how far the groups of neighbouring boxes are */
+} box_axis;
+
+typedef struct box_params {
+    box_axis axes[PERMUTE_BOX_AXES]; /* in dst's order */
+    uint64_t src_extent, src_origin;
+    uint32_t line_axes, row_axes;   /* a bit for each axis along which a line or a row runs */
+    uint32_t line_items, row_items; /* that share one */
+    uint32_t line_mask;             /* a line's words count from a multiple of this + 1 */
+    uint32_t period, by_period;     /* the units of a line's axes but the last */
+    uint32_t rows_offset, units_offset, staged_offset, pad_shift;
+    uint32_t padding;
+} box_params;
 
 /* ---- The CPU form ---- */
 
@@ -50,11 +93,12 @@ typedef struct cpu_axis {
 #define CPU_WORD_ROWS(elem_bytes) (8 % (elem_bytes) == 0 ? 8 / (elem_bytes) : 1)
 #define CPU_WORD_BYTES(elem_bytes) (CPU_WORD_ROWS(elem_bytes) * (elem_bytes))
 
-typedef struct cpu_transpose_params {
+typedef struct cpu_permute_params {
     /* From the innermost loop out. Staged tiles have src's columns, its rows, then matrices. */
     cpu_axis inner, middle, outer;
+    permute_axis further[PERMUTE_OUTER_AXES + 1]; /* the count is 0 after the last */
     uint64_t group_tiles;
     uint64_t staged_pitch;
-} cpu_transpose_params;
+} cpu_permute_params;
 
 #endif

@@ -1,6 +1,7 @@
-#include "transpose.h"
+/* Plans the kernel that transposes matrices. */
+#include "permute.h"
 
-enum { NO_PADDING = 31, SAMPLES = 3, LEAST_TILE_BYTES = 1024 };
+enum { LEAST_TILE_BYTES = 1024 };
 
 enum {
     ITEMS = 256,
@@ -23,40 +24,32 @@ enum {
 };
 
 typedef struct tiling {
-    const ferry_transpose_request *request;
+    const ferry_matrices *request;
     const ferry_model *model; /* NULL if it is not worth consulting */
     size_t unit;
     size_t tile_bytes;
+    uintptr_t dst_address;
+    size_t dst_steps;            /* its pitch and strides, or-ed together */
     size_t src_skews, dst_skews; /* every address, pitch and stride of a side, or-ed together */
     int shape;
     transpose_params p;
 } tiling;
 
-static size_t low_bit(size_t n)
-{
-    return n & -n;
-}
-
 /* The fewest elements that make a multiple of `bytes`, a power of two. */
 static size_t elems_per(size_t bytes, size_t elem_bytes)
 {
-    return bytes / low_bit(bytes | elem_bytes);
-}
-
-static uint32_t divisor_magic(size_t divisor)
-{
-    return (uint32_t)(INT32_MAX / divisor + 1);
+    return bytes / ferry_low_bit(bytes | elem_bytes);
 }
 
 /* Rows with little between them are staged as one range, gaps and all. */
-static bool rows_are_dense(const ferry_transpose_request *request)
+static bool rows_are_dense(const ferry_matrices *request)
 {
     return request->src_pitch - request->cols * request->elem_bytes <= 2 * CHUNK;
 }
 
 static void lay_out_rows(tiling *plan)
 {
-    const ferry_transpose_request *request = plan->request;
+    const ferry_matrices *request = plan->request;
     transpose_params *p = &plan->p;
     size_t row_bytes = p->tile_cols * request->elem_bytes;
     if (plan->shape == TRANSPOSE_MATRICES ||
@@ -77,7 +70,7 @@ static void lay_out_rows(tiling *plan)
 static uint32_t usual_pad_shift(const tiling *plan)
 {
     size_t distance = elems_per(CHUNK, plan->request->elem_bytes) * plan->p.local_pitch;
-    size_t chunks = low_bit(distance) / CHUNK, sharing = plan->p.row_chunks ? 2 : 1;
+    size_t chunks = ferry_low_bit(distance) / CHUNK, sharing = plan->p.row_chunks ? 2 : 1;
     return chunks <= sharing ? NO_PADDING : ferry_log2(ferry_max(chunks, 8 * sharing) * CHUNK);
 }
 
@@ -89,8 +82,7 @@ static size_t unit_offset(const tiling *plan, size_t rank, size_t byte)
     if (plan->shape == TRANSPOSE_RUNS) {
         size_t lanes = (size_t)1 << p->lane_bits;
         col = rank / lanes % p->tile_cols;
-        size_t shift =
-            ((uintptr_t)plan->request->dst.address + col * p->dst_pitch) & p->sector_mask;
+        size_t shift = (plan->dst_address + col * p->dst_pitch) & p->sector_mask;
         at = p->extra_rows * elem - shift +
              (rank / lanes / p->tile_cols * lanes + rank % lanes) * CHUNK + byte;
         row = at / elem;
@@ -104,34 +96,16 @@ static size_t unit_offset(const tiling *plan, size_t rank, size_t byte)
 /* That fails for some distances with a large odd factor, so the model tries the other choices. */
 static uint32_t pad_shift(const tiling *plan)
 {
-    static const uint32_t others[] = {NO_PADDING, 12, 11, 10, 9, 8, 7};
-    const ferry_model *model = plan->model;
-    uint32_t best = usual_pad_shift(plan);
-    if (!model)
-        return best;
-    size_t offsets[SAMPLES][FERRY_MAX_LANES], least_passes = 0;
-    for (size_t sample = 0; sample < SAMPLES; sample++)
-        for (size_t lane = 0; lane < model->lanes; lane++)
-            offsets[sample][lane] =
-                unit_offset(plan, sample * 3 * model->lanes + lane,
-                            ferry_round_down(sample * CHUNK / SAMPLES, plan->unit));
-    for (size_t i = 0; i <= FERRY_COUNT(others); i++) {
-        uint32_t shift = i ? others[i - 1] : best;
-        ferry_access_desc access = {.elem_bytes = plan->unit};
-        size_t passes = 0;
-        for (size_t sample = 0; sample < SAMPLES; sample++) {
-            for (size_t lane = 0; lane < model->lanes; lane++)
-                access.offsets[lane] =
-                    offsets[sample][lane] + (offsets[sample][lane] >> shift) * CHUNK;
-            passes += ferry_banks_serve(model, &access).passes;
-        }
-        /* Only a clear gain is worth another layout. */
-        if (i == 0 || 4 * passes <= 3 * least_passes) {
-            least_passes = passes;
-            best = shift;
-        }
-    }
-    return best;
+    if (!plan->model)
+        return usual_pad_shift(plan);
+    size_t lanes = plan->model->lanes;
+    ferry_samples samples = {.unit = plan->unit};
+    for (size_t sample = 0; sample < PADDING_SAMPLES; sample++)
+        for (size_t lane = 0; lane < lanes; lane++)
+            samples.offsets[sample][lane] =
+                unit_offset(plan, sample * 3 * lanes + lane,
+                            ferry_round_down(sample * CHUNK / PADDING_SAMPLES, plan->unit));
+    return ferry_best_padding(plan->model, &samples, usual_pad_shift(plan));
 }
 
 static size_t staged_bytes(const tiling *plan)
@@ -140,7 +114,7 @@ static size_t staged_bytes(const tiling *plan)
     size_t rows = ferry_min(p->tile_rows + p->extra_rows, p->rows);
     size_t bytes = (p->tile_matrices - 1) * p->src_stride + (rows - 1) * p->local_pitch +
                    (size_t)p->tile_cols * p->elem_bytes + 2 * CHUNK;
-    return bytes + (bytes >> p->pad_shift) * CHUNK;
+    return ferry_padded(bytes, p->pad_shift);
 }
 
 static size_t local_bytes(const tiling *plan)
@@ -150,7 +124,7 @@ static size_t local_bytes(const tiling *plan)
     return p->output_offset ? p->output_offset + output_bytes : staged_bytes(plan);
 }
 
-static bool has_gaps(const ferry_transpose_request *request)
+static bool has_gaps(const ferry_matrices *request)
 {
     return request->dst_pitch != request->rows * request->elem_bytes;
 }
@@ -158,16 +132,16 @@ static bool has_gaps(const ferry_transpose_request *request)
 /* It shrinks with the usual size. */
 static size_t large_tile_bytes(const tiling *plan)
 {
-    return plan->tile_bytes * LARGE_TILE_BYTES / TILE_BYTES;
+    return plan->tile_bytes * TUNE("T_LARGE", LARGE_TILE_BYTES) / TUNE("T_BYTES", TILE_BYTES);
 }
 
 static bool plan_matrices(tiling *plan)
 {
-    const ferry_transpose_request *request = plan->request;
+    const ferry_matrices *request = plan->request;
     size_t bytes = request->rows * request->cols * request->elem_bytes;
     if (request->count == 1 ||
         (has_gaps(request) && request->dst_stride != request->cols * request->dst_pitch) ||
-        request->src_stride > ferry_min(plan->tile_bytes, 4 * bytes))
+        request->src_stride < bytes || request->src_stride > ferry_min(plan->tile_bytes, 4 * bytes))
         return false;
     plan->shape = TRANSPOSE_MATRICES;
     plan->p.tile_matrices = (uint32_t)(plan->tile_bytes / request->src_stride);
@@ -179,7 +153,7 @@ static bool plan_matrices(tiling *plan)
 
 static bool plan_lines(tiling *plan)
 {
-    const ferry_transpose_request *request = plan->request;
+    const ferry_matrices *request = plan->request;
     size_t line_bytes = request->rows * request->elem_bytes,
            step = elems_per(2 * CHUNK, request->elem_bytes);
     size_t tile_bytes = request->rows > FEW_ROWS ? large_tile_bytes(plan) : plan->tile_bytes;
@@ -197,12 +171,12 @@ static bool plan_lines(tiling *plan)
 
 static void plan_runs(tiling *plan)
 {
-    const ferry_transpose_request *request = plan->request;
+    const ferry_matrices *request = plan->request;
     transpose_params *p = &plan->p;
     size_t elem = request->elem_bytes, sector = FERRY_SECTOR_BYTES;
     /* The furthest that a line's start is past a sector's. */
-    size_t pitches = request->dst_pitch | request->dst_stride | sector;
-    size_t shift = sector - low_bit(pitches) + (uintptr_t)request->dst.address % low_bit(pitches);
+    size_t pitches = plan->dst_steps | sector;
+    size_t shift = sector - ferry_low_bit(pitches) + plan->dst_address % ferry_low_bit(pitches);
     plan->shape = TRANSPOSE_RUNS;
     size_t tile_bytes = elem < 4 ? large_tile_bytes(plan) : plan->tile_bytes;
     p->sector_mask = (uint32_t)sector - 1;
@@ -213,7 +187,8 @@ static void plan_runs(tiling *plan)
     size_t least_rows = ferry_min(ferry_round_up(ferry_div_up(RUN_BYTES, elem), row_step), reach);
     size_t most_cols = ferry_max(tile_bytes / (least_rows * elem), 1);
     size_t col_step = plan->tile_bytes > LEAST_TILE_BYTES ? elems_per(2 * CHUNK, elem) : 1;
-    size_t cols = reach > least_rows ? ferry_min(ROW_BYTES / elem, most_cols) : most_cols;
+    size_t cols =
+        reach > least_rows ? ferry_min(TUNE("T_ROW", ROW_BYTES) / elem, most_cols) : most_cols;
     p->tile_cols = (uint32_t)(request->cols <= ferry_min(cols + cols / 2, most_cols)
                                   ? request->cols
                                   : ferry_even_piece(request->cols, cols, col_step));
@@ -232,7 +207,7 @@ static void plan_runs(tiling *plan)
 /* A tile of whole lines or matrices writes them as pieces, if dst has gaps between them. */
 static void plan_gaps(tiling *plan)
 {
-    const ferry_transpose_request *request = plan->request;
+    const ferry_matrices *request = plan->request;
     transpose_params *p = &plan->p;
     bool by_matrices = plan->shape == TRANSPOSE_MATRICES && !has_gaps(request);
     size_t bytes = request->rows * request->elem_bytes * (by_matrices ? request->cols : 1);
@@ -248,7 +223,7 @@ static void plan_gaps(tiling *plan)
 
 static void make_plan(tiling *plan)
 {
-    const ferry_transpose_request *request = plan->request;
+    const ferry_matrices *request = plan->request;
     transpose_params *p = &plan->p;
     *p = (transpose_params){
         .rows = request->rows,
@@ -258,7 +233,8 @@ static void make_plan(tiling *plan)
         .dst_pitch = request->dst_pitch,
         .src_stride = request->src_stride,
         .dst_stride = request->dst_stride,
-        .src_extent = request->src_extent,
+        .src_extent = request->layout->src_extent,
+        .src_origin = request->layout->src_origin,
         .elem_bytes = (uint32_t)request->elem_bytes,
         .tile_matrices = 1,
     };
@@ -266,26 +242,41 @@ static void make_plan(tiling *plan)
         plan_runs(plan);
     p->pad_shift = pad_shift(plan);
     plan_gaps(plan);
-    p->by_elem = divisor_magic(request->elem_bytes);
-    p->by_tile_cols = divisor_magic(p->tile_cols);
-    p->by_rows = divisor_magic(request->rows);
-    p->by_cols = divisor_magic(request->cols);
+    p->by_elem = ferry_divisor_magic(request->elem_bytes);
+    p->by_tile_cols = ferry_divisor_magic(p->tile_cols);
+    p->by_rows = ferry_divisor_magic(request->rows);
+    p->by_cols = ferry_divisor_magic(request->cols);
 }
 
-ferry_status ferry_transpose_gpu(ferry_queue *queue, const ferry_transpose_request *request)
+static tiling begin_plan(const ferry_matrices *request)
 {
-    static const char *const shapes[] = {"TRANSPOSE_RUNS", "TRANSPOSE_LINES", "TRANSPOSE_MATRICES"};
+    const ferry_layout *layout = request->layout;
     tiling plan = {
         .request = request,
-        .tile_bytes = TILE_BYTES,
-        .src_skews = (uintptr_t)request->src.address | request->src_pitch | request->src_stride,
-        .dst_skews = (uintptr_t)request->dst.address | request->dst_pitch | request->dst_stride,
+        .tile_bytes = TUNE("T_BYTES", TILE_BYTES),
+        .dst_address = (uintptr_t)layout->dst.address + layout->dst_origin,
+        .dst_steps = request->dst_pitch | request->dst_stride,
+        .src_skews = ((uintptr_t)layout->src.address + layout->src_origin) | request->src_pitch |
+                     request->src_stride,
     };
-    plan.unit = low_bit(plan.src_skews | plan.dst_skews | request->elem_bytes);
+    for (size_t k = 0; k < request->outer_dims; k++) {
+        plan.dst_steps |= (size_t)request->outer[k].dst_step;
+        plan.src_skews |= (size_t)request->outer[k].src_step;
+    }
+    plan.dst_skews = plan.dst_address | plan.dst_steps;
+    plan.unit = ferry_low_bit(plan.src_skews | plan.dst_skews | request->elem_bytes);
+    return plan;
+}
+
+ferry_status ferry_permute_matrices(ferry_queue *queue, const ferry_matrices *request)
+{
+    static const char *const shapes[] = {"TRANSPOSE_RUNS", "TRANSPOSE_LINES", "TRANSPOSE_MATRICES"};
+    const ferry_layout *layout = request->layout;
+    tiling plan = begin_plan(request);
     /* Only narrow units are read often enough for the banks to set the pace. */
     ferry_model model;
     if (plan.unit < sizeof(uint32_t) &&
-        ferry_worth_modelling(queue->device, request->src_extent, &model))
+        ferry_worth_modelling(queue->device, layout->src_extent, &model))
         plan.model = &model;
     size_t room = queue->device->info->local_bytes - 2 * FERRY_LOCAL_ALIGN;
     for (make_plan(&plan); local_bytes(&plan) > room && plan.tile_bytes > LEAST_TILE_BYTES;
@@ -297,24 +288,30 @@ ferry_status ferry_transpose_gpu(ferry_queue *queue, const ferry_transpose_reque
            across = ferry_div_up(request->cols, p->tile_cols);
     p->tiles_down = (uint32_t)down;
     p->tiles_across = (uint32_t)across;
-    size_t band = across < FEW_ACROSS ? NARROW_BAND : BAND;
+    size_t band = across < FEW_ACROSS ? NARROW_BAND : TUNE("T_BAND", BAND);
     p->band = (uint32_t)ferry_even_piece(down, band, 1);
+    size_t batches = ferry_div_up(request->count, p->tile_matrices);
+    p->batches = request->outer_dims ? (uint32_t)batches : 0;
+    for (size_t k = 0; k < request->outer_dims; k++) {
+        p->outer[k] = request->outer[k];
+        batches *= p->outer[k].count;
+    }
 
     ferry_pass pass = {
-        .groups = down * across * ferry_div_up(request->count, p->tile_matrices),
-        .ranges = {request->dst, request->src},
+        .groups = down * across * batches,
+        .ranges = {ferry_range_at(layout->dst, layout->dst_origin), layout->src},
         .range_count = 2,
         FERRY_PARAMS(*p),
         .local_bytes = local_bytes(&plan),
     };
     FERRY_TRY(
-        ferry_variant_get(queue->device, "transpose/gpu",
+        ferry_variant_get(queue->device, "permute/matrices",
                           FERRY_SETTINGS({"UNIT", .number = plan.unit},
                                          {"WHOLE", .number = plan.unit == request->elem_bytes},
                                          {"SHAPE", .text = shapes[plan.shape]}),
                           &pass.kernel));
     bool has_whole_runs = plan.shape == TRANSPOSE_RUNS && plan.unit == request->elem_bytes;
-    size_t items = has_whole_runs ? RUN_ITEMS : ITEMS;
+    size_t items = has_whole_runs ? TUNE("T_RUN_ITEMS", RUN_ITEMS) : TUNE("T_ITEMS", ITEMS);
     /* A small matrix of a batch is a small tile, with no work for so many. */
     items = ferry_min(
         items, ferry_round_up(pass.local_bytes / (2 * CHUNK) + 1, queue->device->info->lanes));

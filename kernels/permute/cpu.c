@@ -1,4 +1,4 @@
-/* Transposes elements of ELEM bytes. Wide matrices are STAGED a tile at a time, so that both src
+/* Permutes elements of ELEM bytes. Wide matrices are STAGED a tile at a time, so that both src
  * and dst are touched in long runs and no pitch can crowd one set of the cache. Narrow ones have
  * such runs already, and are moved directly, as are large elements at a pitch that crowds no set.
  */
@@ -19,10 +19,14 @@ FERRY_INLINE void move_element(ferry_global_bytes to, ferry_global_const_bytes f
     memcpy(to, from, ELEM);
 }
 
-FERRY_INLINE void move_line(tile t, uint64_t line, cpu_transpose_params p)
+FERRY_INLINE void move_line(tile t, uint64_t line, cpu_permute_params p)
 {
     ferry_global_bytes to = t.dst + line * p.middle.dst_step;
     ferry_global_const_bytes from = t.src + line * p.middle.src_step;
+    if (ELEM == 1 && p.inner.dst_step == 1 && p.inner.src_step == 1) {
+        copy_to_global(to, from, t.inner);
+        return;
+    }
     FERRY_SCALAR_LOOP
     for (uint64_t i = 0; i < t.inner; i++)
         move_element(to + i * p.inner.dst_step, from + i * p.inner.src_step);
@@ -62,7 +66,7 @@ FERRY_INLINE void write_column(ferry_global_bytes to, ferry_local_const_bytes fr
     memcpy(to + last * WORD, from + last * pitch, WORD);
 }
 
-FERRY_INLINE void move_tile(tile t, cpu_transpose_params p, ferry_local_bytes staged)
+FERRY_INLINE void move_tile(tile t, cpu_permute_params p, ferry_local_bytes staged)
 {
     uint64_t words = t.middle / WORD_ROWS;
     for (uint64_t w = 0; w < words; w++)
@@ -96,7 +100,7 @@ FERRY_INLINE void move_fields(ferry_global_bytes to, ferry_global_const_bytes fr
     }
 }
 
-FERRY_INLINE bool move_structs(tile t, uint64_t fields, cpu_transpose_params p)
+FERRY_INLINE bool move_structs(tile t, uint64_t fields, cpu_permute_params p)
 {
     if (t.middle != fields || 8 % ELEM != 0)
         return false;
@@ -110,7 +114,7 @@ FERRY_INLINE bool move_structs(tile t, uint64_t fields, cpu_transpose_params p)
     return true;
 }
 
-FERRY_INLINE void move_tile(tile t, cpu_transpose_params p, ferry_local_bytes staged)
+FERRY_INLINE void move_tile(tile t, cpu_permute_params p, ferry_local_bytes staged)
 {
     if (move_structs(t, 2, p) || move_structs(t, 3, p) || move_structs(t, 4, p))
         return;
@@ -131,8 +135,8 @@ FERRY_INLINE uint64_t place_tile(tile *t, uint64_t *number, cpu_axis axis)
     return ferry_min(axis.tile, axis.count - first);
 }
 
-FERRY_KERNEL void ferry_transpose_cpu(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src),
-                                      cpu_transpose_params p, ferry_local_arg space)
+FERRY_KERNEL void ferry_permute_cpu(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src),
+                                    cpu_permute_params p, ferry_local_arg space)
 {
     for (uint64_t turn = 0; turn < p.group_tiles; turn++) {
         uint64_t number = (uint64_t)GROUP * p.group_tiles + turn;
@@ -140,6 +144,10 @@ FERRY_KERNEL void ferry_transpose_cpu(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src)
         t.middle = place_tile(&t, &number, p.middle);
         t.inner = place_tile(&t, &number, p.inner);
         uint64_t outer = place_tile(&t, &number, p.outer);
+        for (uint32_t k = 0; k <= PERMUTE_OUTER_AXES && p.further[k].count > 0; k++) {
+            cpu_axis axis = {p.further[k].count, 1, p.further[k].dst_step, p.further[k].src_step};
+            place_tile(&t, &number, axis);
+        }
         if (number > 0)
             return;
         for (; outer > 0; outer--, t.dst += p.outer.dst_step, t.src += p.outer.src_step)

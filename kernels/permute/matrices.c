@@ -1,27 +1,10 @@
-/* Transpose. A tile is staged as it lies in memory, in aligned chunks. Each item then gathers
- * aligned chunks of dst from it, UNIT bytes at a time, so no shape or offset makes a narrow access
- * to global memory. WHOLE says that a unit is a whole element, and SHAPE is a TRANSPOSE_ value. */
-#include "../rows.h"
-#include "params.h"
+/* Transposes matrices. A tile is staged as it lies in memory, in aligned chunks. Each item then
+ * gathers aligned chunks of dst from it, UNIT bytes at a time, so no shape or offset makes a narrow
+ * access to global memory. WHOLE says that a unit is a whole element, and SHAPE is a TRANSPOSE_
+ * value. */
+#include "tile.h"
 
 #define ELEM (WHOLE ? UNIT : p.elem_bytes)
-
-typedef struct tile {
-    ferry_local_bytes memory;
-    uint32_t origin; /* where its first byte is, before padding */
-    uint32_t pad_shift;
-} tile;
-
-FERRY_INLINE ferry_local_bytes padded(tile t, uint32_t at)
-{
-    return t.memory + (at + (at >> t.pad_shift << 4));
-}
-
-/* Shorter than ferry_divide, and exact while n times the divisor is under 2^31. */
-FERRY_INLINE uint32_t divide(uint32_t n, uint32_t magic)
-{
-    return ferry_mul_hi(2 * n, magic);
-}
 
 /* Stages every chunk that holds a byte of the rows, but nothing outside src, which begins at `low`.
  */
@@ -175,7 +158,24 @@ FERRY_INLINE void put_runs(ferry_global_bytes to, uint32_t lead, uint32_t bytes,
 
 typedef struct place {
     uint64_t matrix, row, col;
+    int64_t dst_offset, src_offset; /* along the outer axes */
 } place;
+
+/* Returns what is left of the number of a group of matrices. */
+FERRY_INLINE uint32_t find_batch(place *at, uint32_t number, transpose_params p)
+{
+    uint32_t outer = number / p.batches, left = number - outer * p.batches;
+    FERRY_UNROLL
+    for (uint32_t k = 0; k < PERMUTE_OUTER_AXES; k++) {
+        uint32_t count = (uint32_t)p.outer[k].count;
+        if (count == 0)
+            break;
+        at->dst_offset += outer % count * p.outer[k].dst_step;
+        at->src_offset += outer % count * p.outer[k].src_step;
+        outer /= count;
+    }
+    return left;
+}
 
 FERRY_INLINE place find_place(FIRST_GROUP, transpose_params p)
 {
@@ -191,13 +191,13 @@ FERRY_INLINE place find_place(FIRST_GROUP, transpose_params p)
         across = in_band / height;
         down = band_top + in_band - across * height;
     }
-    place found = {(uint64_t)matrix * p.tile_matrices, (uint64_t)down * p.tile_rows,
-                   (uint64_t)across * p.tile_cols};
+    place found = {0, (uint64_t)down * p.tile_rows, (uint64_t)across * p.tile_cols, 0, 0};
+    found.matrix = (uint64_t)(p.batches ? find_batch(&found, matrix, p) : matrix) * p.tile_matrices;
     return found;
 }
 
-FERRY_KERNEL void ferry_transpose_gpu(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src),
-                                      transpose_params p, ferry_local_arg space)
+FERRY_KERNEL void ferry_permute_matrices(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src),
+                                         transpose_params p, ferry_local_arg space)
 {
     place at = find_place(first_group, p);
     uint64_t top = at.row ? at.row - p.extra_rows : 0;
@@ -205,10 +205,10 @@ FERRY_KERNEL void ferry_transpose_gpu(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src)
     uint32_t cols = (uint32_t)ferry_min(p.cols - at.col, p.tile_cols);
     uint32_t matrices =
         SHAPE == TRANSPOSE_MATRICES ? (uint32_t)ferry_min(p.count - at.matrix, p.tile_matrices) : 1;
-    ferry_global_const_bytes from =
-        RANGE(src) + at.matrix * p.src_stride + top * p.src_pitch + at.col * ELEM;
+    ferry_global_const_bytes from = RANGE(src) + p.src_origin + at.src_offset +
+                                    at.matrix * p.src_stride + top * p.src_pitch + at.col * ELEM;
     ferry_global_bytes to =
-        RANGE(dst) + at.matrix * p.dst_stride + at.col * p.dst_pitch + top * ELEM;
+        RANGE(dst) + at.dst_offset + at.matrix * p.dst_stride + at.col * p.dst_pitch + top * ELEM;
     tile t = {ferry_local_ptr(uint8_t, space), ferry_skew(from, 16), p.pad_shift};
     bool by_matrices = SHAPE == TRANSPOSE_MATRICES && p.by_matrices;
     uint32_t pieces = matrices * (by_matrices ? 1 : cols),
