@@ -17,6 +17,7 @@ enum {
     BENCH_PER_ITEM = 16, /* elements that an item of a reference kernel visits */
     BENCH_CHUNK = 1024,  /* elements that an item folds */
     BENCH_CHAINS = 16,   /* independent multiply-adds of an item */
+    BENCH_AXES = 8,
     BENCH_SCALE_BITS = 20,
     BENCH_FLOAT_RANGE = 1 << 24,
 };
@@ -34,6 +35,16 @@ enum {
     SETTING(rows, NULL)         \
     SETTING(cols, NULL)         \
     SETTING(elem, NULL)         \
+    SETTING(order, NULL) \
+    SETTING(n1, NULL) \
+    SETTING(n2, NULL) \
+    SETTING(n3, NULL) \
+    SETTING(n4, NULL) \
+    SETTING(n5, NULL) \
+    SETTING(n6, NULL) \
+    SETTING(n7, NULL) \
+    SETTING(n8, NULL) \
+    SETTING(flip, NULL) \
     SETTING(entries, NULL)      \
     SETTING(bins, NULL)         \
     SETTING(values, NULL)       \
@@ -51,6 +62,10 @@ enum {
     SETTING(src_offset, NULL)   \
     SETTING(dst_offset, NULL)
 #define BENCH_FIELD(name, words) uint64_t name;
+
+typedef struct bench_axis {
+    uint64_t count, step; /* bytes of src, which wrap if they are negative */
+} bench_axis;
 
 typedef struct bench_job {
     /* The case's, with the pitches filled in, and `count` as the elements of all matrices. */
@@ -73,6 +88,9 @@ typedef struct bench_job {
     uint64_t limit;   /* a selection keeps the keys below it */
     uint64_t is_scan; /* there is a result for each element */
     uint64_t loose;   /* a rival's result: it may add floats in any order, and round its own way */
+    /* A permutation's axes in dst's order, the fastest first, up to one with a count of 0. */
+    bench_axis walk[BENCH_AXES];
+    uint64_t walk_origin;
 } bench_job;
 
 /* Part of a segment, folded. */
