@@ -44,7 +44,7 @@ embed_text = generator(
 plugin_dir = get_option('libdir') / 'ferry'
 
 # Each has a folder in core/ops and in kernels, and a file in tests/conformance and bench/algorithms.
-algorithms = ['copies', 'stage_copy', 'permute', 'transpose', 'stencil', 'map', 'reduce', 'scan', 'select', 'histogram', 'lookup']
+algorithms = ['copies', 'stage_copy', 'permute', 'transpose', 'correlate', 'stencil', 'map', 'reduce', 'scan', 'select', 'histogram', 'lookup']
 
 subdir('core')
 subdir('backends')

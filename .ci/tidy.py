@@ -35,7 +35,7 @@ CPU_VARIANTS = {
     "lookup": "[cpu]\nENTRY/INDEX = 3/2",
     "reduce": "[cpu]\nTYPE/DST/OP = f32/f32/SUM",
     "scan": "[cpu]\nTYPE/DST/OP = f32/f32/SUM",
-    "stencil": "[cpu]\nTYPE/RADIUS = u8/1",
+    "correlate": "[cpu]\nTYPE/DST = u8/u8",
     "permute": "[cpu]\nELEM/STAGED = 4/0\n[cpu staged]\nELEM/STAGED = 4/1",
 }
 

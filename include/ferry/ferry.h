@@ -19,6 +19,7 @@
 
 #include <ferry/host/backend.h>
 #include <ferry/host/bundle.h>
+#include <ferry/host/correlate.h>
 #include <ferry/host/device.h>
 #include <ferry/host/image.h>
 #include <ferry/host/interop.h>

@@ -21,9 +21,7 @@ ferry_status ferry_move_rows(ferry_queue *queue, ferry_range dst, size_t dst_pit
 ferry_status ferry_fill_range(ferry_queue *queue, ferry_range dst, const void *pattern,
                               size_t pattern_bytes, size_t count);
 
-/* Runs a pass whose last range is host data too large for its parameters, by way of the queue's
- * scratch. */
-ferry_status ferry_run_with_upload(ferry_queue *queue, ferry_pass *pass, const void *data,
-                                   size_t bytes);
+/* Host data that is too large for a pass's parameters, with no wait. */
+ferry_status ferry_upload(ferry_queue *queue, ferry_range dst, const void *data, size_t bytes);
 
 #endif

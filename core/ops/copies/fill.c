@@ -37,15 +37,9 @@ static ferry_status move_pattern(ferry_queue *queue, ferry_range dst, const void
     return FERRY_OK;
 }
 
-ferry_status ferry_run_with_upload(ferry_queue *queue, ferry_pass *pass, const void *data,
-                                   size_t bytes)
+ferry_status ferry_upload(ferry_queue *queue, ferry_range dst, const void *data, size_t bytes)
 {
-    ferry_range *uploaded = &pass->ranges[pass->range_count - 1];
-    FERRY_TRY(ferry_scratch_begin(queue, bytes, uploaded));
-    ferry_status status = move_pattern(queue, *uploaded, data, bytes, bytes);
-    if (status == FERRY_OK)
-        status = ferry_pass_run(queue, pass);
-    return ferry_scratch_end(queue, status);
+    return move_pattern(queue, dst, data, bytes, bytes);
 }
 
 /* The least length that the pattern is a repetition of. */

@@ -1,1 +1,1 @@
-core_sources += files('blocks.c', 'cpu.c', 'gpu.c', 'stencil.c', 'strips.c')
+core_sources += files('stencil.c')

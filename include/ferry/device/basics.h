@@ -9,7 +9,7 @@
 
 /* The host's ferry_op and ferry_border, with the same values. */
 enum { FERRY_OP_SUM, FERRY_OP_MIN, FERRY_OP_MAX };
-enum { FERRY_BORDER_ZERO, FERRY_BORDER_CLAMP, FERRY_BORDER_WRAP };
+enum { FERRY_BORDER_ZERO, FERRY_BORDER_CLAMP, FERRY_BORDER_WRAP, FERRY_BORDER_REFLECT, FERRY_BORDER_MIRROR };
 
 /* Each argument is evaluated once, and constants give a constant expression. Mixed types are
  * converted as C does: ids are unsigned, so cast one before it meets a negative number. The

@@ -6,10 +6,19 @@
  * `image` is a typed pointer to rows x cols elements, and pitches are in bytes. The tile, halo
  * included, is tile_rows x tile_cols elements from (top, left). These are signed, and the tile may
  * reach any distance outside the image, where `border` says what it holds: FERRY_BORDER_ZERO,
- * _CLAMP or _WRAP. No byte outside the image's rows is read. It begins and ends with a barrier,
- * and is fastest when `local`, local_pitch and the tile's row are multiples of 16 bytes.
+ * _CLAMP, _WRAP, _REFLECT or _MIRROR. No byte outside the image's rows is read. It begins and ends
+ * with a barrier, and is fastest when `local`, local_pitch and the tile's row are multiples of 16
+ * bytes.
  *
- *   ferry_border_index(index, size, border)   the index that one stands for, or -1 for a zero */
+ *   ferry_fetch_halo(local, local_pitch, image, pitch, rows, cols, channels, top, left, tile_rows,
+ *                    tile_cols, border)
+ *
+ * This is the same with no barrier, for a double buffer: the tile is there after ferry_fetch_wait()
+ * and a barrier. A row of the image is `cols` pixels of `channels` elements, and the border repeats
+ * whole pixels; `left` and tile_cols count elements.
+ *
+ *   ferry_border_index(index, size, border)   the index that it stands for, or -1 for a zero
+ *   ferry_border_element(index, pixels, channels, border)   the same in a row of pixels */
 #ifndef FERRY_DEVICE_HALO_H
 #define FERRY_DEVICE_HALO_H
 
@@ -21,21 +30,38 @@
                            (int64_t)(top), (int64_t)(left), (uint32_t)(tile_rows),                \
                            (uint32_t)(tile_cols), (uint32_t)(border))
 
-/* The index in [0, size) that `index` stands for, or -1 for a zero. */
+#define ferry_fetch_halo(to, to_pitch, image, pitch, rows, cols, channels, top, left, tile_rows, tile_cols, border) \
+    ferry_fetch_halo_bytes((ferry_local_bytes)(to), (uint32_t)(to_pitch), \
+                           (ferry_global_const_bytes)(image), (uint64_t)(pitch), \
+                           (uint32_t)sizeof(*(image)), (int64_t)(rows), (int64_t)(cols), (uint32_t)(channels), \
+                           (int64_t)(top), (int64_t)(left), (uint32_t)(tile_rows), \
+                           (uint32_t)(tile_cols), (uint32_t)(border))
+
 FERRY_INLINE int64_t ferry_border_index(int64_t index, int64_t size, uint32_t border)
 {
     if ((uint64_t)index < (uint64_t)size)
         return index;
     if (border == FERRY_BORDER_ZERO || size == 0)
         return -1;
-    if (border == FERRY_BORDER_CLAMP)
+    if (border == FERRY_BORDER_CLAMP || size == 1)
         return index < 0 ? 0 : size - 1;
+    int64_t period = border == FERRY_BORDER_WRAP ? size : 2 * (size - (border == FERRY_BORDER_MIRROR));
     /* A 64-bit division is slow, and one step is nearly always enough. */
-    index += index < 0 ? size : -size;
-    if ((uint64_t)index < (uint64_t)size)
-        return index;
-    index %= size;
-    return index < 0 ? index + size : index;
+    index += index < 0 ? period : index >= period ? -period : 0;
+    if ((uint64_t)index >= (uint64_t)period) {
+        index %= period;
+        index += index < 0 ? period : 0;
+    }
+    return index < size ? index : period - index - (border == FERRY_BORDER_REFLECT);
+}
+
+FERRY_INLINE int64_t ferry_border_element(int64_t index, int64_t pixels, uint32_t channels, uint32_t border)
+{
+    if (channels == 1)
+        return ferry_border_index(index, pixels, border);
+    int64_t pixel = (index < 0 ? index + 1 - channels : index) / channels;
+    int64_t found = ferry_border_index(pixel, pixels, border);
+    return found < 0 ? -1 : index + (found - pixel) * channels;
 }
 
 #define FERRY_HALO_BATCH 3
@@ -101,9 +127,25 @@ FERRY_INLINE void ferry_get_unaligned_rows(ferry_local_bytes to, uint32_t to_pit
     }
 }
 
-FERRY_INLINE void ferry_stage_halo_bytes(ferry_local_bytes to, uint32_t to_pitch,
+/* Rows of whole chunks that all lie inside the image. */
+FERRY_INLINE void ferry_fetch_inner_rows(ferry_local_bytes to, uint32_t to_pitch,
+                                         ferry_global_const_bytes from, uint64_t pitch,
+                                         uint32_t rows, uint32_t chunks, bool in_words)
+{
+    if ((ferry_skew(from, 16) | (uint32_t)pitch) % 16 == 0) {
+        FERRY_EACH_CELL (cell, rows, chunks)
+            ferry_fetch16_wide(to + (cell.row * to_pitch + 16 * cell.col), from + cell.row * pitch + 16 * cell.col);
+    } else if (in_words) {
+        FERRY_EACH_CELL (cell, rows, chunks)
+            ferry_fetch_row_share(to + cell.row * to_pitch, from + cell.row * pitch, cell.col, cell.cols);
+    } else {
+        ferry_get_unaligned_rows(to, to_pitch, from, pitch, rows, chunks);
+    }
+}
+
+FERRY_INLINE void ferry_fetch_halo_bytes(ferry_local_bytes to, uint32_t to_pitch,
                                          ferry_global_const_bytes image, uint64_t pitch,
-                                         uint32_t elem, int64_t rows, int64_t cols, int64_t top,
+                                         uint32_t elem, int64_t rows, int64_t cols, uint32_t channels, int64_t top,
                                          int64_t left, uint32_t tile_rows, uint32_t tile_cols,
                                          uint32_t border)
 {
@@ -113,28 +155,20 @@ FERRY_INLINE void ferry_stage_halo_bytes(ferry_local_bytes to, uint32_t to_pitch
     uint32_t image_skews = ferry_skew(image, 4) | (uint32_t)pitch;
     bool in_words = (lead | to_pitch | image_skews | elem) % 4 == 0;
     int64_t start = left * elem + lead, margin = (image_skews | (uint32_t)start) % 4 == 0 ? 0 : 3;
-    int64_t before = (margin - start + 15) >> 4, upto = (cols * elem - margin - start) >> 4;
+    int64_t before = (margin - start + 15) >> 4, upto = (cols * channels * elem - margin - start) >> 4;
     uint32_t chunks = row_bytes < lead ? 0 : (row_bytes - lead) / 16;
     if (to_pitch % 16 != 0 || 16 % elem != 0 || lead % elem != 0)
         chunks = 0;
     uint32_t first = (uint32_t)ferry_clamp(before, 0, (int64_t)chunks);
     uint32_t end = (uint32_t)ferry_clamp(upto, (int64_t)first, (int64_t)chunks);
 
-    ferry_barrier();
     ferry_local_bytes inner = to + lead + 16 * first;
     ferry_global_const_bytes from = image + start + 16 * first;
     /* Rows [above, below) lie inside the image. */
     uint32_t above = (uint32_t)ferry_clamp(-top, 0, (int64_t)tile_rows);
     uint32_t below = (uint32_t)ferry_clamp(rows - top, (int64_t)above, (int64_t)tile_rows);
-    ferry_local_bytes inside = inner + above * to_pitch;
-    ferry_global_const_bytes inside_from = from + (top + above) * (int64_t)pitch;
-    if (margin) {
-        ferry_get_unaligned_rows(inside, to_pitch, inside_from, pitch, below - above, end - first);
-    } else {
-        FERRY_EACH_CELL (cell, below - above, end - first)
-            ferry_fetch_row_share(inside + cell.row * to_pitch, inside_from + cell.row * pitch,
-                                  cell.col, cell.cols);
-    }
+    ferry_fetch_inner_rows(inner + above * to_pitch, to_pitch, from + (top + above) * (int64_t)pitch, pitch,
+                           below - above, end - first, margin == 0);
     if (below - above < tile_rows) {
         FERRY_EACH_CELL (cell, tile_rows - (below - above), end - first) {
             uint32_t row = cell.row < above ? cell.row : cell.row + (below - above);
@@ -152,13 +186,23 @@ FERRY_INLINE void ferry_stage_halo_bytes(ferry_local_bytes to, uint32_t to_pitch
         FERRY_EACH_CELL (cell, tile_rows, tile_cols - skipped) {
             uint32_t col = cell.col < skip_from ? cell.col : cell.col + skipped;
             int64_t y = ferry_border_index(top + cell.row, rows, border);
-            int64_t x = ferry_border_index(left + col, cols, border);
+            int64_t x = ferry_border_element(left + col, cols, channels, border);
             ferry_fetch_element(to + (cell.row * to_pitch + col * elem),
                                 (x | y) < 0 ? (ferry_global_const_bytes)0
                                             : image + y * pitch + x * elem,
                                 elem, in_words);
         }
     }
+}
+
+FERRY_INLINE void ferry_stage_halo_bytes(ferry_local_bytes to, uint32_t to_pitch,
+                                         ferry_global_const_bytes image, uint64_t pitch,
+                                         uint32_t elem, int64_t rows, int64_t cols, int64_t top,
+                                         int64_t left, uint32_t tile_rows, uint32_t tile_cols,
+                                         uint32_t border)
+{
+    ferry_barrier();
+    ferry_fetch_halo_bytes(to, to_pitch, image, pitch, elem, rows, cols, 1, top, left, tile_rows, tile_cols, border);
     ferry_fetch_wait();
     ferry_barrier();
 }

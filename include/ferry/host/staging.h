@@ -62,7 +62,13 @@ typedef struct ferry_batch_desc {
 FERRY_API ferry_status ferry_transpose_batched(ferry_queue *queue, const ferry_transpose_desc *desc,
                                                const ferry_batch_desc *batch);
 
-typedef enum ferry_border { FERRY_BORDER_ZERO, FERRY_BORDER_CLAMP, FERRY_BORDER_WRAP } ferry_border;
+typedef enum ferry_border {
+    FERRY_BORDER_ZERO,    /* 0 0 | a b c d | 0 0 */
+    FERRY_BORDER_CLAMP,   /* a a | a b c d | d d */
+    FERRY_BORDER_WRAP,    /* c d | a b c d | a b */
+    FERRY_BORDER_REFLECT, /* b a | a b c d | d c */
+    FERRY_BORDER_MIRROR,  /* c b | a b c d | c b */
+} ferry_border;
 
 typedef struct ferry_stencil_desc {
     void *dst;

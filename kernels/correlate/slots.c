@@ -5,7 +5,6 @@
  *
  * A tile with all the image's rows has no slots for the halo above and below, which might be much
  * of it. There the table names the rows that the halo stands for. */
-#define BY_STRIPS 1
 #include "tile.h"
 
 typedef struct source {
@@ -89,13 +88,13 @@ FERRY_INLINE void fill_borders(slots in, stencil_shape p)
     }
 }
 
-FERRY_KERNEL void ferry_stencil_slots(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src),
+FERRY_KERNEL void ferry_correlate_slots(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src),
                                       RANGE_IN(stored_weights), stencil_params params,
                                       ferry_local_arg space)
 {
     stencil_shape p = params.shape;
     ferry_local_bytes memory = ferry_local_ptr(uint8_t, space);
-    tile t = begin_tile(first_group, RANGE(dst), p.tiles_across, p);
+    tile t = begin_tile(GROUP, RANGE(dst), p.tiles_across, p);
     bool has_all_rows = p.rows <= p.tile_rows;
     slots in = {memory,
                 RANGE(src),

@@ -1,6 +1,6 @@
 /* The part of a stencil's output that a group computes. */
-#ifndef FERRY_KERNELS_STENCIL_TILE_H
-#define FERRY_KERNELS_STENCIL_TILE_H
+#ifndef FERRY_KERNELS_CORRELATE_TILE_H
+#define FERRY_KERNELS_CORRELATE_TILE_H
 
 #include "../rows.h"
 #include "weights.h"
@@ -11,19 +11,19 @@ typedef struct tile {
     uint32_t rows, cols;
 } tile;
 
-FERRY_INLINE tile begin_tile(FIRST_GROUP, ferry_global_bytes dst, uint32_t tiles_across,
+FERRY_INLINE tile begin_tile(uint32_t group, ferry_global_bytes dst, uint32_t tiles_across,
                              stencil_shape p)
 {
-    uint32_t down = GROUP / tiles_across;
+    uint32_t down = group / tiles_across;
     uint64_t top = (uint64_t)down * p.tile_rows;
-    uint64_t left = (uint64_t)(GROUP - down * tiles_across) * (p.tile_cols - p.overlap * WIDTH);
-    tile t = {dst + top * p.dst_pitch + left * ELEM, top, left,
+    uint64_t left = (uint64_t)(group - down * tiles_across) * (p.tile_cols - p.overlap * WIDTH);
+    tile t = {dst + top * p.dst_pitch + left * DST_ELEM, top, left,
               (uint32_t)ferry_min(p.rows - top, p.tile_rows),
               (uint32_t)ferry_min(p.cols - left, p.tile_cols)};
     if (p.has_part_sectors && left == 0)
         prefetch_column(t.to, p.dst_pitch, t.rows);
     if (p.has_part_sectors && left + t.cols == p.cols)
-        prefetch_column(t.to + t.cols * ELEM - 1, p.dst_pitch, t.rows);
+        prefetch_column(t.to + t.cols * DST_ELEM - 1, p.dst_pitch, t.rows);
     return t;
 }
 

@@ -1,8 +1,8 @@
 /* An item's way down a strip of a stencil, WIDTH columns wide, into an output tile that has dst's
  * alignment. The including kernel defines `source` and load_next_row(values, source), which gives
  * a row of the strip with its halo. */
-#ifndef FERRY_KERNELS_STENCIL_STRIP_H
-#define FERRY_KERNELS_STENCIL_STRIP_H
+#ifndef FERRY_KERNELS_CORRELATE_STRIP_H
+#define FERRY_KERNELS_CORRELATE_STRIP_H
 
 #include "tile.h"
 

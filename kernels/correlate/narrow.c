@@ -1,7 +1,6 @@
 /* A stencil of RADIUS on an image of TYPE so narrow that the borders are much of each row. Whole
  * rows are staged as one range with no halo beside them. An item works down a strip of WIDTH
  * columns, so it resolves the border once for all its rows. */
-#define BY_STRIPS 1
 #include "tile.h"
 
 /* Where each column of a strip has got to, and its pitch. A column of zeros stays in one place. */
@@ -37,13 +36,13 @@ FERRY_INLINE void fill_borders(ferry_local_bytes staged, uint32_t rows, uint32_t
 
 /* Local memory begins with a chunk of zeros. The table has the offset in a row of each column,
  * halo included, or a negative number for a zero. */
-FERRY_KERNEL void ferry_stencil_narrow(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src),
+FERRY_KERNEL void ferry_correlate_narrow(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src),
                                        RANGE_IN(stored_weights), stencil_params params,
                                        ferry_local_arg space)
 {
     stencil_shape p = params.shape;
     ferry_local_bytes memory = ferry_local_ptr(uint8_t, space);
-    tile t = begin_tile(first_group, RANGE(dst), 1, p);
+    tile t = begin_tile(GROUP, RANGE(dst), 1, p);
     int64_t top = (int64_t)t.top - RADIUS;
     uint32_t pitch = p.local_pitch, rows = t.rows + 2 * RADIUS;
     uint32_t above = top < 0 ? (uint32_t)-top : 0;

@@ -1,5 +1,5 @@
 /* The tiles of the kernels that go down strips. */
-#include "stencil.h"
+#include "correlate.h"
 
 enum { ROW_ITEMS = 8, HEIGHTS_TRIED = 8 };
 
@@ -76,7 +76,7 @@ static size_t narrow_strip_rows(ferry_stencil_plan plan, size_t width, size_t it
     if (!ferry_worth_modelling(plan.device, request->rows * request->src_pitch, &model))
         return most;
     for (size_t rows = most; rows > most * 3 / 4 && rows + HEIGHTS_TRIED > most; rows--) {
-        size_t passes = (width + 2 * (size_t)request->radius) *
+        size_t passes = (width + 2 * request->radius[AXIS_X]) *
                             count_passes(&model, elem, width, across, rows * request->src_pitch) +
                         width * count_passes(&model, elem, width, across,
                                              rows * output_pitch(request, request->cols));
@@ -92,7 +92,7 @@ static void plan_narrow(ferry_stencil_plan plan, strip_sizes wish)
 {
     const ferry_stencil_request *request = plan.request;
     stencil_shape *shape = plan.shape;
-    size_t halo = 2 * (size_t)request->radius, width = strip_cols(plan);
+    size_t halo = 2 * request->radius[AXIS_X], width = strip_cols(plan);
     size_t across = ferry_div_up(request->cols, width), lanes = plan.device->info->lanes;
     size_t height = narrow_strip_rows(plan, width, wish.item_bytes);
     size_t rows = ferry_min(strips_down(across, wish.items, lanes) * height, request->rows);
@@ -113,7 +113,7 @@ static void plan_slots(ferry_stencil_plan plan, strip_sizes wish)
 {
     const ferry_stencil_request *request = plan.request;
     stencil_shape *shape = plan.shape;
-    size_t elem = ferry_type_bytes(request->type), halo = 2 * (size_t)request->radius;
+    size_t elem = ferry_type_bytes(request->type), halo = 2 * request->radius[AXIS_X];
     size_t width = strip_cols(plan), height = ferry_div_up(wish.item_bytes, width * elem);
     /* A low image is one row of tiles, in which an item may take several strips. */
     if (request->rows <= height * 3 / 2)
@@ -126,7 +126,7 @@ static void plan_slots(ferry_stencil_plan plan, strip_sizes wish)
     size_t across = ferry_div_up(cols, width), down = strips_down(across, wish.items, lanes);
     size_t rows = ferry_even_piece(request->rows, down * height, 1);
     size_t slots =
-        rows + STENCIL_HALO_ROWS(rows >= request->rows, request->radius, request->border);
+        rows + STENCIL_HALO_ROWS(rows >= request->rows, request->radius[AXIS_X], request->border);
     plan.pass->items = ferry_round_up(ferry_div_up(down * across, turns), lanes);
     shape->tile_rows = (uint32_t)rows;
     shape->tile_cols = (uint32_t)cols;
@@ -144,13 +144,13 @@ ferry_status ferry_plan_stencil_strips(ferry_stencil_plan plan)
     const ferry_stencil_request *request = plan.request;
     ferry_pass *pass = plan.pass;
     bool is_narrow = plan.kind == FERRY_STENCIL_NARROW;
-    FERRY_TRY(ferry_variant_get(plan.device, is_narrow ? "stencil/narrow" : "stencil/slots",
+    FERRY_TRY(ferry_variant_get(plan.device, is_narrow ? "correlate/narrow" : "correlate/slots",
                                 FERRY_SETTINGS({"TYPE", .type = request->type},
                                                {"WIDTH", .number = strip_cols(plan)},
-                                               {"RADIUS", .number = request->radius}),
+                                               {"RADIUS", .number = request->radius[AXIS_X]}),
                                 &pass->kernel));
     bool is_light =
-        ferry_type_bytes(request->type) >= sizeof(float) && request->radius <= STENCIL_LIGHT_RADIUS;
+        ferry_type_bytes(request->type) >= sizeof(float) && request->radius[AXIS_X] <= STENCIL_LIGHT_RADIUS;
     strip_sizes wish = is_light ? light : usual;
     for (; wish.item_bytes > 0; wish.item_bytes = wish.item_bytes * 3 / 4) {
         (is_narrow ? plan_narrow : plan_slots)(plan, wish);
