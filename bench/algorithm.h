@@ -74,6 +74,12 @@ size_t bench_use_type(uint64_t *dice, bench_case *c, size_t type, size_t bytes);
 void bench_copy_loop(const bench_call *call);
 ferry_status bench_check_copy(bench_rig *rig, const bench_call *call);
 
+/* algorithms/correlate.c: what it lends the stencil. */
+bool bench_lay_out_window(const bench_case *c, bench_job *job, bench_text *why);
+void bench_make_weights(const bench_case *c, void *weights);
+bool bench_has_window_loop(const bench_case *c);
+void bench_window_loop(const bench_call *call);
+
 /* folds.c: what reductions and scans share. */
 void bench_pick_fold(uint64_t *dice, bench_case *c, size_t bytes, size_t last_op);
 bool bench_lay_out_fold(const bench_case *c, bench_job *job, bench_text *why);

@@ -10,7 +10,8 @@
 #define LIST_TYPE(enumerator, value, name, ...) [enumerator] = #name,
 static const char *const types[] = {"", FERRY_TYPES(LIST_TYPE) NULL};
 static const char *const methods[] = {"auto", "scalar", "vector", "async", "bulk", NULL};
-static const char *const borders[] = {"zero", "clamp", "wrap", NULL};
+static const char *const borders[] = {"zero", "clamp", "wrap", "reflect", "mirror", NULL};
+static const char *const windows[] = {"dense", "star", "separable", NULL};
 static const char *const ops[] = {"sum", "min", "max", "argmin", "argmax", NULL};
 static const char *const formulas[] = {"", "axpy", "distance", "csr", NULL};
 static const char *const spreads[] = {"no", "equal", "random", "power", NULL};

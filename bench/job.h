@@ -11,6 +11,7 @@
 enum { BENCH_RAW, BENCH_UNSIGNED, BENCH_SIGNED, BENCH_FLOAT };
 enum { BENCH_AXPY = 1, BENCH_DISTANCE, BENCH_CSR };     /* formulas */
 enum { BENCH_EQUAL = 1, BENCH_RANDOM, BENCH_POWER };    /* the lengths of ragged segments */
+enum { BENCH_DENSE, BENCH_STAR, BENCH_SEPARABLE }; /* windows */
 enum { BENCH_ARGMIN = FERRY_OP_MAX + 1, BENCH_ARGMAX }; /* which kernels have no names for */
 
 enum {
@@ -53,6 +54,9 @@ enum {
     SETTING(tile, NULL)         \
     SETTING(group, NULL)        \
     SETTING(radius, NULL)       \
+    SETTING(depth, NULL) \
+    SETTING(channels, NULL) \
+    SETTING(window, windows) \
     SETTING(border, borders)    \
     SETTING(op, ops)            \
     SETTING(dst_type, types)    \
@@ -123,6 +127,22 @@ FERRY_FUNC uint64_t bench_key(const bench_job *job, uint64_t index)
     if (job->kind == BENCH_SIGNED)
         return (uint64_t)((int64_t)bits >> (64 - 8 * job->src_elem));
     return bits >> (64 - 8 * job->src_elem);
+}
+
+/* The position that the border rule reads for `at`, or -1 for a zero. */
+FERRY_FUNC int64_t bench_border(int64_t at, int64_t size, uint64_t border)
+{
+    if (at >= 0 && at < size)
+        return at;
+    if (border == FERRY_BORDER_ZERO)
+        return -1;
+    if (border == FERRY_BORDER_CLAMP || size == 1)
+        return at < 0 ? 0 : size - 1;
+    if (border == FERRY_BORDER_WRAP)
+        return (at % size + size) % size;
+    int64_t twice = border == FERRY_BORDER_REFLECT; /* whether the edge is repeated */
+    int64_t period = 2 * (size - 1 + twice), past = (at < 0 ? -at - twice : at) % period;
+    return past < size ? past : period - twice - past;
 }
 
 /* The lengths before a segment, unscaled. Level k adds about 2^k to one of each 2^k segments, so

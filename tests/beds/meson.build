@@ -90,7 +90,7 @@ language_kernels = []
 foreach name : ['atomics', 'group', 'lanes', 'numbers']
   language_kernels += files('../conformance/kernels' / name + '.c')
 endforeach
-foreach gpu, variants : {'gfx90a': '', 'gfx1100': '', 'gfx942': 'stencil/blocks TYPE=f32'}
+foreach gpu, variants : {'gfx90a': '', 'gfx1100': '', 'gfx942': 'correlate/blocks TYPE=f32'}
   test(
     'builds-' + gpu,
     bed,

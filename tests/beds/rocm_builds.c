@@ -21,7 +21,7 @@ static bool builds_variant(ferry_device *device, const char *variant)
     char words[256], *rest = words;
     snprintf(words, sizeof words, "%s", variant);
     const char *name = strsep(&rest, " ");
-    ferry_setting settings[8] = {0};
+    ferry_setting settings[16] = {0};
     for (ferry_setting *setting = settings; rest; setting++) {
         setting->name = strsep(&rest, "=");
         setting->text = strsep(&rest, " ");
@@ -34,7 +34,7 @@ static bool builds_variant(ferry_device *device, const char *variant)
         return false;
     }
     unsigned spills =
-        rocm_vector_spills + (strstr(variant, "stencil/blocks TYPE=f32") ? rocm_scalar_spills : 0);
+        rocm_vector_spills + (strstr(variant, "correlate/blocks TYPE=f32") ? rocm_scalar_spills : 0);
     if (spills > 0)
         warnx("%s spills %u registers", variant, spills);
     return spills == 0;

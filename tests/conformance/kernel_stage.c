@@ -1,7 +1,7 @@
 /* <ferry/device/stage.h>, stage_2d.h, stage_tile.h and halo.h. One launch takes many cases, a group
  * for each. */
 #include "kernels/shared.h"
-#include "suite.h"
+#include "window.h"
 
 enum { SKEW_PAIRS = 16 * 16, MAX_SKEW = 15 };
 
@@ -176,7 +176,7 @@ static halo_case random_halo(uint32_t elem)
                       .cols = 1 + up_to(random_below(4) ? 300 / elem : 2),
                       .tile_rows = up_to(9),
                       .tile_cols = up_to(128 / elem),
-                      .border = up_to(2)};
+                      .border = up_to(BORDERS - 1)};
     made.pitch = (made.cols * elem + unit - 1 + up_to(2) * unit) / unit * unit;
     unit = random_below(3) ? 16 : unit;
     made.local_at = up_to(MAX_SKEW / unit) * unit;
@@ -187,21 +187,12 @@ static halo_case random_halo(uint32_t elem)
     return made;
 }
 
-static int64_t source_index(int64_t index, int64_t size, uint32_t border)
-{
-    if (border == FERRY_BORDER_WRAP)
-        return (index % size + size) % size;
-    if (index >= 0 && index < size)
-        return index;
-    return border == FERRY_BORDER_ZERO ? -1 : index < 0 ? 0 : size - 1;
-}
-
 static void stage_halo_on_host(uint8_t *window, const uint8_t *image, halo_case c, size_t elem)
 {
     for (size_t row = 0; row < c.tile_rows; row++) {
         for (size_t col = 0; col < c.tile_cols; col++) {
-            int64_t y = source_index(c.top + (int64_t)row, c.rows, c.border);
-            int64_t x = source_index(c.left + (int64_t)col, c.cols, c.border);
+            int64_t y = source_index(c.top + (int64_t)row, c.rows, (ferry_border)c.border);
+            int64_t x = source_index(c.left + (int64_t)col, c.cols, (ferry_border)c.border);
             uint8_t *cell = memset(window + c.local_at + row * c.local_pitch + col * elem, 0, elem);
             if (y >= 0 && x >= 0)
                 memcpy(cell, image + c.image_at + (size_t)y * c.pitch + (size_t)x * elem, elem);

@@ -69,7 +69,7 @@ endif
 conformance_kernels += cuda_containers
 
 conformance_frame = files('kernels.c', 'main.c', 'region.c', 'values.c')
-conformance_sources = [conformance_frame, 'fold.c', 'fold_cases.c', 'operators.c', 'two_devices.c']
+conformance_sources = [conformance_frame, 'fold.c', 'window.c', 'fold_cases.c', 'operators.c', 'two_devices.c']
 foreach topic : conformance_topics
   conformance_sources += topic + '.c'
 endforeach
@@ -120,7 +120,7 @@ if has_test_driver and under_asan
   # The others compile source.
   level_zero_topics = level_zero_is_prebuilt ? ['copies', 'stage_copy', 'transpose', 'lookup'] : []
 endif
-slow_on_level_zero = ['permute', 'transpose', 'stencil', 'map', 'reduce', 'scan', 'select', 'histogram', 'lookup', 'kernel_group', 'kernel_stage']
+slow_on_level_zero = ['permute', 'correlate', 'transpose', 'stencil', 'map', 'reduce', 'scan', 'select', 'histogram', 'lookup', 'kernel_group', 'kernel_stage']
 foreach topic : level_zero_topics
   test(
     topic + '-level_zero',

@@ -129,6 +129,41 @@ TEST(transpose)
     assert_untouched_and_free();
 }
 
+TEST(correlate)
+{
+    allocate_arrays();
+    __typeof__(ferry_correlate) *call = ferry_correlate;
+    ferry_correlate_desc good = {dst, src, FERRY_F32, .dims = 3, .shape = {4, 8, 16}, .channels = 2,
+                                 .radius = {1, 1, 1}, .weights = test_memory(BYTES)},
+                         bad;
+    check_common_rules();
+    check_type_rules();
+    invalid(type = FERRY_I32, "type", "i32");
+    invalid(dst_type = FERRY_U32, "dst_type", "u32");
+    invalid(dst = src, "overlap");
+    invalid(weights = NULL, "weights");
+    invalid(weights = (const double *)(void *)src, "weights", "host");
+    invalid(border = (ferry_border)5, "border", "5");
+    invalid(dims = 0, "dims", "0");
+    refused(dims = 4, FERRY_ERR_LIMIT, "4", "3");
+    refused(channels = 5, FERRY_ERR_LIMIT, "5", "4");
+    refused(radius[2] = 4, FERRY_ERR_LIMIT, "radius[2]", "4", "3");
+    invalid(shape[0] = SIZE_MAX / 4, "overflows");
+    invalid(shape[2] = SIZE_MAX / 2 + 2, "overflows");
+    invalid(src_pitches[1] = 124, "pitch", "124", "128");
+    invalid(dst_pitches[0] = 1020, "pitch", "1020", "1024");
+    invalid(dst_pitches[0] = 1028, "dst", "4096");
+    good.shape[0] = 2;
+    good.radius[0] = 0;
+    refused(radius[1] = 8, FERRY_ERR_LIMIT, "radius[1]", "8", "7");
+    invalid(dst_pitches[0] = 1026, "pitch", "multiple", "4");
+    invalid(src_pitches[1] = 130, "pitch", "multiple", "4");
+    invalid(src = src + 2, "src", "multiple", "4");
+    good.separable = true;
+    refused(radius[0] = 65, FERRY_ERR_LIMIT, "radius[0]", "65", "64");
+    assert_untouched_and_free();
+}
+
 TEST(stencil)
 {
     allocate_arrays();

@@ -1,5 +1,5 @@
-/* ferry_stencil. The order of its arithmetic is specified, so results are compared bit for bit. */
-#include "suite.h"
+/* ferry_stencil. */
+#include "window.h"
 
 #include <math.h>
 
@@ -10,67 +10,14 @@ typedef union weights {
     double f64[MAX_TAPS];
 } weights;
 
-/* The index that stands for `index - radius`, or `size` for a zero. */
-static size_t border_index(size_t index, size_t size, const ferry_stencil_desc *desc)
+static void stencil_on_host(const ferry_stencil_desc *desc, void *dst, const void *src)
 {
-    if (index >= desc->radius && index - desc->radius < size)
-        return index - desc->radius;
-    if (desc->border == FERRY_BORDER_ZERO)
-        return size;
-    if (desc->border == FERRY_BORDER_CLAMP)
-        return index < desc->radius ? 0 : size - 1;
-    return (index + (size - 1) * desc->radius) % size;
-}
-
-/* The image with its border around it. The caller frees it. */
-static double *pad_image(const ferry_stencil_desc *desc, const uint8_t *src)
-{
-    size_t margin = 2 * (size_t)desc->radius;
-    size_t rows = desc->rows + margin, cols = desc->cols + margin;
-    double *padded = calloc(rows * cols, sizeof *padded);
-    if (!padded)
-        fail_with("no host memory for the padded image");
-    for (size_t y = 0; y < rows; y++) {
-        size_t row = border_index(y, desc->rows, desc);
-        for (size_t x = 0; x < cols && row < desc->rows; x++) {
-            size_t col = border_index(x, desc->cols, desc);
-            if (col < desc->cols)
-                padded[y * cols + x] =
-                    (double)load_number(desc->type, src + row * desc->src_pitch, col);
-        }
-    }
-    return padded;
-}
-
-static number weighted_sum(const ferry_stencil_desc *desc, const double *corner, size_t padded_cols)
-{
-    const weights *taps = desc->weights;
-    size_t width = 2 * desc->radius + 1;
-    double wide = 0;
-    float narrow = 0;
-    for (size_t j = 0; j < width; j++, corner += padded_cols)
-        for (size_t i = 0; i < width; i++)
-            if (desc->type == FERRY_F64)
-                wide = fma(taps->f64[j * width + i], corner[i], wide);
-            else
-                narrow = fmaf(taps->f32[j * width + i], (float)corner[i], narrow);
-    if (is_float(desc->type))
-        return desc->type == FERRY_F64 ? (number)wide : (number)narrow;
-    number whole = isnan(narrow) ? 0 : (number)rintf(narrow);
-    return fminl(fmaxl(whole, lowest_of(desc->type)), highest_of(desc->type));
-}
-
-static void stencil_on_host(const ferry_stencil_desc *desc, uint8_t *dst, const uint8_t *src)
-{
-    if (desc->rows == 0 || desc->cols == 0)
-        return;
-    size_t padded_cols = desc->cols + 2 * (size_t)desc->radius;
-    double *padded = pad_image(desc, src);
-    for (size_t y = 0; y < desc->rows; y++)
-        for (size_t x = 0; x < desc->cols; x++)
-            store_number(desc->type, dst + y * desc->dst_pitch, x,
-                         weighted_sum(desc, padded + y * padded_cols + x, padded_cols));
-    free(padded);
+    double taps[MAX_TAPS];
+    for (size_t i = 0, side = 2 * desc->radius + 1; i < side * side; i++)
+        taps[i] = (double)load_number(desc->type == FERRY_F64 ? FERRY_F64 : FERRY_F32, desc->weights, i);
+    correlate_on_host(&(ferry_correlate_desc){dst, src, desc->type, desc->type, 3, {1, desc->rows, desc->cols}, 1,
+                                              {0, desc->dst_pitch}, {0, desc->src_pitch}, {0, desc->radius, desc->radius},
+                                              .border = desc->border, .weights = taps}, false);
 }
 
 /* They sum to about 1 and some are negative, so most integer results are in range and some not. */
@@ -120,13 +67,13 @@ static void check_shapes(ferry_type type, unsigned radius)
         {33, 129}, {64, 256}, {65, 33},  {17, 257}, {15, 513}, {129, 63}, {9, 1025}, {70, 300}};
     for (size_t i = 0; i < by_level(3, COUNT_OF(shapes), COUNT_OF(shapes)); i++) {
         /* Small images are cheap, and nearly all border. */
-        size_t borders = level != LEVEL_SMALL && shapes[i][0] * shapes[i][1] < 2500 ? 3 : 1;
+        size_t borders = level != LEVEL_SMALL && shapes[i][0] * shapes[i][1] < 2500 ? BORDERS : 1;
         for (size_t n = 0; n < borders; n++)
             check_stencil((ferry_stencil_desc){.rows = shapes[i][0],
                                                .cols = shapes[i][1],
                                                .type = type,
                                                .radius = radius,
-                                               .border = (ferry_border)((i + n + radius) % 3)},
+                                               .border = (ferry_border)((i + n + radius) % BORDERS)},
                           random_below(3) == 0);
     }
 }
@@ -183,7 +130,7 @@ TEST(of_a_wide_radius_in_strips)
                                                .cols = shapes[i][1],
                                                .type = types[t],
                                                .radius = 4,
-                                               .border = (ferry_border)((i + t) % 3)},
+                                               .border = (ferry_border)((i + t) % BORDERS)},
                           true);
 }
 
@@ -196,7 +143,7 @@ TEST(of_a_window_thinner_than_a_wide_radius)
                                            .src_pitch = 13 * sizeof(double),
                                            .type = FERRY_F64,
                                            .radius = 5,
-                                           .border = (ferry_border)(n % 3)},
+                                           .border = (ferry_border)(n % BORDERS)},
                       false);
 }
 
@@ -212,7 +159,7 @@ TEST(of_low_images)
                                                .cols = by_level(260, 4000, 4000) + random_below(7),
                                                .type = types[t],
                                                .radius = 2 + (unsigned)(i / 2 + t) % 2,
-                                               .border = (ferry_border)((i + t) % 3)},
+                                               .border = (ferry_border)((i + t) % BORDERS)},
                           false);
 }
 
@@ -244,7 +191,7 @@ TEST(of_a_window_in_a_wider_image)
                         .src_pitch = (3 * shapes[i][1] + 41) * ferry_type_bytes(types[t]),
                         .type = types[t],
                         .radius = 1 + (types[t] == FERRY_U16 ? 2 + n / 3 : n / 3) % 3,
-                        .border = (ferry_border)((i + n) % 3)},
+                        .border = (ferry_border)((i + n) % BORDERS)},
                     false);
 }
 
@@ -257,11 +204,20 @@ TEST(of_tall_narrow_images)
         ferry_stencil_desc desc = {.cols = widths[i / 2],
                                    .type = i % 2 ? FERRY_F32 : FERRY_U8,
                                    .radius = 1,
-                                   .border = (ferry_border)(i % 3)};
+                                   .border = (ferry_border)(i % BORDERS)};
         desc.rows = by_level(0, 60000, 17 << 20) / ferry_type_bytes(desc.type) / desc.cols +
                     random_below(99);
         check_stencil(desc, i / 2 == 1);
     }
+}
+
+TEST(skips_no_cell)
+{
+    const float centre[9] = {[4] = 1}, pixels[] = {1, 2, 3, INFINITY};
+    region src = region_holding(pixels, sizeof pixels), dst = region_create(sizeof pixels, 0);
+    assert_ok(ferry_stencil(queue, &(ferry_stencil_desc){dst.device, src.device, 1, 4, .type = FERRY_F32, .radius = 1, .weights = centre}));
+    const float *seen = region_read(dst);
+    assert_true(seen[0] == 1 && seen[1] == 2 && isnan(seen[2]) && isinf(seen[3]));
 }
 
 TEST(rounds_to_even_and_saturates)
