@@ -5,73 +5,49 @@
 
 #include "tile.h"
 
-#define EACH_AXIS(k) \
-    FERRY_UNROLL     \
-    for (uint32_t k = 0; k < PERMUTE_BOX_AXES; k++)
-
-/* The offsets of a unit from another. */
-typedef struct place {
-    int64_t dst, src;
-    int32_t local;
-} place;
-
 typedef struct box {
-    place corner;
-    uint32_t sides[PERMUTE_BOX_AXES];
+    int64_t dst, src; /* the offsets of its first unit */
+    box_sizes sizes;
 } box;
 
-FERRY_INLINE uint32_t quotient(uint32_t n, box_divisor by)
+FERRY_INLINE box find_box(uint32_t group, const box_params *p)
 {
-    uint32_t estimate = ferry_mul_hi(n, by.inverse);
-    return estimate + (n - estimate * by.value >= by.value);
-}
-
-FERRY_INLINE void find_box(box *b, uint32_t group, const box_params *p)
-{
-    place corner = {0, 0, 0};
-    EACH_AXIS(k)
-    {
+    box b = {0, (int64_t)p->src_origin, p->sizes};
+    FERRY_UNROLL
+    for (uint32_t k = 0; k < PERMUTE_BOX_AXES; k++) {
         box_axis axis = p->axes[k];
-        b->sides[k] = axis.tile;
-        if (axis.tiles.value > 1) {
-            uint32_t index = quotient(group, axis.apart);
-            index -= quotient(index, axis.tiles) * axis.tiles.value;
-            uint64_t first = (uint64_t)index * axis.tile;
-            b->sides[k] = (uint32_t)ferry_min(axis.count - first, axis.tile);
-            corner.dst += (int64_t)first * axis.dst_step;
-            corner.src += (int64_t)first * axis.src_step;
+        if (axis.count == 0)
+            break;
+        uint32_t rest = ferry_mul_hi(group, axis.inverse);
+        rest += group - rest * axis.count >= axis.count;
+        uint32_t index = group - rest * axis.count;
+        group = rest;
+        b.dst += index * axis.dst_step;
+        b.src += index * axis.src_step;
+        if (index + 1 == axis.count) {
+            b.sizes.lines -= axis.lines;
+            b.sizes.line_bytes -= axis.line_bytes;
+            b.sizes.rows -= axis.rows;
+            b.sizes.row_bytes -= axis.row_bytes;
+            b.sizes.back -= axis.back;
         }
     }
-    b->corner = corner;
+    return b;
 }
 
-/* `axes` has a bit for each axis that counts. */
-FERRY_INLINE uint32_t count_units(const box *b, uint32_t axes)
+/* The place of thing `index` of a list. */
+FERRY_INLINE int64_t locate(const box_side *sides, uint32_t index)
 {
-    uint32_t units = 1;
-    EACH_AXIS(k)
-    units *= axes >> k & 1 ? b->sides[k] : 1;
-    return units;
-}
-
-/* From the corner to unit `index` of those along `axes`. The last of these has no end. */
-FERRY_INLINE place locate(const box *b, uint32_t index, uint32_t axes, const box_params *p)
-{
-    place found = {0, 0, 0};
-    EACH_AXIS(k)
-    {
-        if (!(axes >> k & 1) || (p->axes[k].tile == 1 && axes >> k > 1))
-            continue;
-        /* Exact for numbers this small. */
-        uint32_t rest =
-            axes >> k > 1 ? (uint32_t)ferry_fast_divide((float)index + 0.5F, b->sides[k]) : 0;
-        uint32_t at = index - rest * b->sides[k];
-        found.dst += at * p->axes[k].dst_step;
-        found.src += at * p->axes[k].src_step;
-        found.local += (int32_t)at * p->axes[k].local_step;
+    int64_t place = 0;
+    FERRY_UNROLL
+    for (uint32_t k = 0; k < PERMUTE_BOX_AXES; k++) {
+        uint32_t rest = divide(index, sides[k].magic);
+        place += (index - rest * sides[k].count) * sides[k].step;
         index = rest;
+        if (sides[k].magic == 0)
+            break;
     }
-    return found;
+    return place;
 }
 
 #endif

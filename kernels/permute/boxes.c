@@ -1,32 +1,19 @@
 /* Any permutation, of units of UNIT bytes. A box is staged as the "rows" that lie together in src,
- * in aligned chunks, and written as the "lines" that lie together in dst, in aligned words. Either
- * may span several axes, so tables say where each row, each line and each unit of a line is. */
+ * in aligned chunks, and written as the "lines" that lie together in dst, also in aligned chunks.
+ * Either may span several axes, so tables say where each row, each line and each unit of a line is.
+ */
 #include "box.h"
 
-#define WORD PERMUTE_WORD_BYTES(UNIT)
-
-/* An entry for a row or a line has its offset in global memory, above 16 bits of the local one.
- * Local offsets wrap, so that they may be negative. */
-typedef FERRY_LOCAL_PTR(int64_t) entries;
+typedef FERRY_LOCAL_PTR(int64_t) places;
 typedef FERRY_LOCAL_PTR(uint16_t) local_offsets;
 
-FERRY_INLINE void list_places(entries table, const box *b, uint32_t axes, bool of_dst,
-                              const box_params *p)
-{
-    FERRY_NO_UNROLL
-    for (uint32_t i = RANK, count = count_units(b, axes); i < count; i += ITEMS) {
-        place at = locate(b, i, axes, p);
-        table[i] = (of_dst ? at.dst : at.src) * 65536 + (uint16_t)at.local;
-    }
-}
-
 FERRY_INLINE void stage_rows(tile t, ferry_global_const_bytes from, uint32_t rows, uint32_t bytes,
-                             entries table, readable bounds, uint32_t sharing)
+                             places table, readable bounds, uint32_t sharing)
 {
     FERRY_EACH_CELL (cell, rows, sharing) {
-        int64_t entry = table[cell.row];
-        ferry_global_const_bytes row = from + (entry >> 16);
-        uint32_t start = t.origin + (uint16_t)entry, at = (start & ~15U) + 16 * cell.col;
+        int64_t place = table[cell.row];
+        ferry_global_const_bytes row = from + (place >> PERMUTE_LOCAL_BITS);
+        uint32_t start = t.origin + (uint16_t)place, at = (start & ~15U) + 16 * cell.col;
         ferry_global_const_bytes chunk = row + (int32_t)(at - start);
         if (has_whole_chunks(bounds, row, bytes)) {
             FERRY_NO_UNROLL
@@ -40,44 +27,62 @@ FERRY_INLINE void stage_rows(tile t, ferry_global_const_bytes from, uint32_t row
     }
 }
 
-/* The table has a period of a line's units, and a word more. Each period lies a step further. */
-typedef struct line {
-    tile staged; /* from the line's first unit */
+/* The tables' local offsets count from where a row begins, so that none is negative. */
+typedef struct staged_box {
+    tile t;
+    ferry_global_bytes to;
+    places lines;
     local_offsets units;
-    uint32_t period, by_period, period_step;
-} line;
+    box_sizes sizes;
+} staged_box;
 
-FERRY_INLINE void put_units(ferry_global_bytes to, line from, uint32_t at, uint32_t bytes)
+/* Writes `bytes` of a line, from `at` on. The line's first unit is staged at `start`. */
+FERRY_INLINE void put_units(ferry_global_bytes line, staged_box b, uint32_t start, uint32_t at,
+                            uint32_t bytes, const box_params *p)
 {
-    uint32_t periods = divide(at / UNIT, from.by_period), words[4];
-    uint32_t start = from.staged.origin + periods * from.period_step;
-    local_offsets units = from.units + (at / UNIT - periods * from.period);
+    uint32_t periods = divide(at / UNIT, p->by_period), words[4];
+    local_offsets units = b.units + (at / UNIT - periods * p->period);
+    start += periods * p->period_step;
     FERRY_UNROLL
-    for (uint32_t i = 0; i < bytes / UNIT; i++) {
-        uint32_t unit[4];
-        load_words(UNIT < 4 ? unit : words, padded(from.staged, (uint16_t)(start + units[i])),
+    for (uint32_t i = 0; i < 16 / UNIT; i++) {
+        if (i * UNIT >= bytes)
+            break;
+        uint32_t unit[4], from = start + units[i];
+        load_words(UNIT < 4 ? unit : words + i * UNIT / 4,
+                   b.t.pad_shift == PERMUTE_NO_PADDING ? b.t.memory + from : padded(b.t, from),
                    UNIT);
         if (UNIT < 4)
             set_bits(words, i, UNIT, unit[0]);
     }
-    store_global_words(to + at, words, bytes);
+    store_global_words(line + at, words, bytes);
 }
 
-/* Neighbouring items take neighbouring words, from the start of a sector on. */
-FERRY_INLINE void put_line(ferry_global_bytes to, uint32_t bytes, line from, uint32_t rank,
-                           const box_params *p)
+/* A few neighbouring items share a line, from the start of a sector on. */
+FERRY_INLINE void put_chunks(staged_box b, uint32_t pad_shift, const box_params *p)
 {
-    int32_t step = (int32_t)(WORD * p->line_items);
-    int32_t at = (int32_t)(WORD * rank - (ferry_skew(to, 128) & p->line_mask));
-    FERRY_NO_UNROLL
-    for (; at < (int32_t)bytes; at += step) {
-        if (at >= 0 && (UNIT >= 4 || at + WORD <= (int32_t)bytes)) {
-            put_units(to, from, (uint32_t)at, WORD);
-        } else if (UNIT < 4) {
-            FERRY_NO_UNROLL
-            for (int32_t i = ferry_max(at, 0); i < ferry_min(at + WORD, (int32_t)bytes); i += UNIT)
-                put_units(to, from, (uint32_t)i, UNIT);
-        }
+    b.t.pad_shift = pad_shift;
+    int32_t step = (int32_t)(16 * p->line_items), last = (int32_t)b.sizes.line_bytes - 16;
+    FERRY_EACH_CELL (cell, b.sizes.lines, p->line_items) {
+        int64_t place = b.lines[cell.row];
+        ferry_global_bytes line = b.to + (place >> PERMUTE_LOCAL_BITS);
+        int32_t at = (int32_t)(16 * cell.col - (ferry_skew(line, 128) & p->line_mask));
+        FERRY_NO_UNROLL
+        for (; at <= last; at += step)
+            if (at >= 0)
+                put_units(line, b, b.t.origin + (uint16_t)place, (uint32_t)at, 16, p);
+    }
+}
+
+FERRY_INLINE void put_ends(staged_box b, const box_params *p)
+{
+    FERRY_EACH_CELL (cell, b.sizes.lines, p->end_units) {
+        int64_t place = b.lines[cell.row];
+        ferry_global_bytes line = b.to + (place >> PERMUTE_LOCAL_BITS);
+        uint32_t skew = ferry_skew(line, 16), at = UNIT * cell.col;
+        ferry_range_cut cut = ferry_cut_range(skew, skew, b.sizes.line_bytes);
+        at += at < cut.head ? 0 : 16 * cut.chunks;
+        if (at < b.sizes.line_bytes)
+            put_units(line, b, b.t.origin + (uint16_t)place, at, UNIT, p);
     }
 }
 
@@ -85,41 +90,36 @@ FERRY_KERNEL void ferry_permute_boxes(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src)
                                       ferry_local_arg space)
 {
     ferry_local_bytes memory = ferry_local_ptr(uint8_t, space);
-    entries lines = (entries)memory, rows = (entries)(memory + p.rows_offset);
-    local_offsets units = (local_offsets)(memory + p.units_offset);
-    box b;
-    find_box(&b, GROUP, &p);
-    list_places(rows, &b, p.row_axes ^ PERMUTE_ALL_AXES, false, &p);
-
-    /* A row begins `back` bytes before its first unit. */
-    uint32_t back = 0, row_bytes = UNIT, period_step = 0;
-    EACH_AXIS(k)
-    {
-        int32_t reach = p.row_axes >> k & 1 ? (int32_t)(b.sides[k] - 1) * p.axes[k].local_step : 0;
-        back += (uint32_t)ferry_max(-reach, 0);
-        row_bytes += (uint32_t)ferry_max(reach, -reach);
-        period_step = p.line_axes >> k & 1 ? (uint32_t)p.axes[k].local_step : period_step;
-    }
-    ferry_global_const_bytes from = RANGE(src) + p.src_origin + b.corner.src - back;
-    tile t = {memory + p.staged_offset, ferry_skew(from, 16), p.pad_shift};
-    readable bounds = {RANGE(src), RANGE(src) + p.src_extent};
+    box found = find_box(GROUP, &p);
+    uint32_t back = found.sizes.back;
+    ferry_global_const_bytes from = RANGE(src) + found.src - back;
+    staged_box b = {{memory + p.staged_offset, ferry_skew(from, 16), p.pad_shift},
+                    RANGE(dst) + found.dst,
+                    (places)memory,
+                    (local_offsets)(memory + p.units_offset),
+                    found.sizes};
+    places rows = (places)(memory + p.rows_offset);
+    FERRY_NO_UNROLL
+    for (uint32_t i = RANK; i < b.sizes.rows; i += ITEMS)
+        rows[i] = locate(p.rows, i);
     ferry_barrier();
-    stage_rows(t, from, count_units(&b, ~p.row_axes), row_bytes, rows, bounds, p.row_items);
+    readable bounds = {RANGE(src), RANGE(src) + p.src_extent};
+    stage_rows(b.t, from, b.sizes.rows, b.sizes.row_bytes, rows, bounds, p.row_items);
 
-    list_places(lines, &b, p.line_axes ^ PERMUTE_ALL_AXES, true, &p);
+    FERRY_NO_UNROLL
+    for (uint32_t i = RANK; i < b.sizes.lines; i += ITEMS)
+        b.lines[i] = locate(p.lines, i) + back;
     FERRY_NO_UNROLL
     for (uint32_t i = ITEMS - 1 - RANK; i < PERMUTE_TABLE_UNITS(p.period); i += ITEMS)
-        units[i] = (uint16_t)locate(&b, i, p.line_axes, &p).local;
+        b.units[i] = (uint16_t)(locate(p.units, i) + back);
+    b.t.origin -= back;
     ferry_fetch_wait();
     ferry_barrier();
 
-    uint32_t line_count = count_units(&b, ~p.line_axes),
-             bytes = UNIT * count_units(&b, p.line_axes);
-    ferry_global_bytes to = RANGE(dst) + b.corner.dst;
-    FERRY_EACH_CELL (cell, line_count, p.line_items) {
-        int64_t entry = lines[cell.row];
-        line source = {t, units, p.period, p.by_period, period_step};
-        source.staged.origin += back + (uint32_t)entry;
-        put_line(to + (entry >> 16), bytes, source, cell.col, &p);
-    }
+    if (p.pad_shift == PERMUTE_NO_PADDING)
+        put_chunks(b, PERMUTE_NO_PADDING, &p);
+    else
+        put_chunks(b, p.pad_shift, &p);
+    if (UNIT < 16 && p.end_units > 0)
+        put_ends(b, &p);
 }

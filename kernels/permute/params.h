@@ -12,6 +12,8 @@ typedef struct permute_axis {
 
 #define PERMUTE_OUTER_AXES 5 /* FERRY_MAX_DIMS, less rows, columns and matrices */
 
+#define PERMUTE_NO_PADDING 31 /* as a pad_shift */
+
 /* ---- matrices.c ---- */
 
 /* What a tile's output is. */
@@ -54,32 +56,41 @@ typedef struct transpose_params {
 /* ---- boxes.c and runs.c ---- */
 
 #define PERMUTE_BOX_AXES 9 /* the units of a run, and FERRY_MAX_DIMS */
-#define PERMUTE_ALL_AXES ((1U << PERMUTE_BOX_AXES) - 1)
+#define PERMUTE_TABLE_UNITS(period) ((period) + 15)
 
-#define PERMUTE_WORD_BYTES(unit) ((unit) < 4 ? 4 : (unit))
-#define PERMUTE_TABLE_UNITS(period) ((period) + 3)
+/* A place is an offset in global memory, above so many bits of one in local memory. */
+#define PERMUTE_LOCAL_BITS 16
 
-typedef struct box_divisor {
-    uint32_t value, inverse; /* UINT32_MAX over the value */
-} box_divisor;
+/* An axis along which a box's rows, lines or units are listed. The last has a magic of 0. */
+typedef struct box_side {
+    int64_t step; /* between two places */
+    uint32_t count, magic;
+} box_side;
 
+typedef struct box_sizes {
+    uint32_t lines, line_bytes, rows, row_bytes;
+    uint32_t back; /* how far a row begins before its first unit */
+} box_sizes;
+
+/* An axis along which there are several boxes. The count is 0 after the last. */
 typedef struct box_axis {
-    uint64_t count;
     int64_t dst_step, src_step;
-    int32_t local_step;       /* the same as src_step modulo 16 */
-    uint32_t tile;            /* a box's side */
-    box_divisor tiles, apart; /* the second is how far the groups of neighbouring boxes are */
+    uint32_t count, inverse; /* UINT32_MAX over the count */
+    /* What its last box has less. */
+    uint16_t lines, line_bytes, rows, row_bytes, back, padding[3];
 } box_axis;
 
 typedef struct box_params {
-    box_axis axes[PERMUTE_BOX_AXES]; /* in dst's order */
+    box_axis axes[PERMUTE_BOX_AXES]; /* in the groups' order */
+    box_side lines[PERMUTE_BOX_AXES], rows[PERMUTE_BOX_AXES], units[PERMUTE_BOX_AXES];
     uint64_t src_extent, src_origin;
-    uint32_t line_axes, row_axes;   /* a bit for each axis along which a line or a row runs */
+    box_sizes sizes;
     uint32_t line_items, row_items; /* that share one */
-    uint32_t line_mask;             /* a line's words count from a multiple of this + 1 */
-    uint32_t period, by_period;     /* the units of a line's axes but the last */
+    uint32_t end_units;             /* the most that a line has outside its chunks */
+    /* A line's units repeat with a period, that of all its axes but the last. */
+    uint32_t period, by_period, period_step;
     uint32_t rows_offset, units_offset, staged_offset, pad_shift;
-    uint32_t padding;
+    uint32_t line_mask; /* a line's chunks count from a multiple of this + 1 */
 } box_params;
 
 /* ---- The CPU form ---- */

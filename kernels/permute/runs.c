@@ -31,18 +31,16 @@ FERRY_KERNEL void ferry_permute_runs(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src),
                                      ferry_local_arg space)
 {
     FERRY_LOCAL_PTR(int64_t) table = ferry_local_ptr(int64_t, space);
-    box b;
-    find_box(&b, GROUP, &p);
-    uint32_t runs = count_units(&b, ~1U), bytes = UNIT * b.sides[0];
+    box b = find_box(GROUP, &p);
+    uint32_t runs = b.sizes.lines, bytes = b.sizes.line_bytes;
     FERRY_NO_UNROLL
     for (uint32_t i = RANK; i < runs; i += ITEMS) {
-        place at = locate(&b, i, PERMUTE_ALL_AXES - 1, &p);
-        table[2 * i] = at.dst;
-        table[2 * i + 1] = at.src;
+        table[2 * i] = locate(p.lines, i) >> PERMUTE_LOCAL_BITS;
+        table[2 * i + 1] = locate(p.rows, i) >> PERMUTE_LOCAL_BITS;
     }
     ferry_barrier();
 
-    run corner = {RANGE(dst) + b.corner.dst, RANGE(src) + p.src_origin + b.corner.src, {0, 0}};
+    run corner = {RANGE(dst) + b.dst, RANGE(src) + b.src, {0, 0}};
     FERRY_NO_UNROLL
     for (ferry_cell cell = ferry_first_cell(bytes / 16); cell.row < runs;) {
         ferry_u32x4 chunks[IN_FLIGHT];

@@ -1,5 +1,5 @@
-/* Plans the kernels that take any layout. A group moves a box: a few elements along each axis.
- * Axis 0 is the run, in units. */
+/* Plans the kernels that take any layout. A group moves a box: a few units along each axis. Axis 0
+ * is the run. A box is cut short along at most one axis of its lines and one of its rows. */
 #include "permute.h"
 
 enum {
@@ -9,79 +9,88 @@ enum {
     /* Runs this long go straight from src to dst: the first if all are aligned. */
     ALIGNED_RUN_BYTES = 128,
     LONG_RUN_BYTES = 512,
-    LINE_FAVOUR = 2,      /* lines may be this much longer than rows: scattered writes cost more */
+    LINE_FAVOUR = 2,      /* lines are this much longer than rows: scattered writes cost more */
     MOST_PERIOD = 1024,   /* units */
     MOST_GAP = 2 * CHUNK, /* that a row is staged with */
+    SHARING_ITEMS = 8,
 };
 
 enum { NO_AXIS = PERMUTE_BOX_AXES };
 
+typedef struct axis {
+    permute_axis whole;
+    size_t side;
+    bool is_in_line, is_in_row;
+    int64_t local_step; /* the same as src_step modulo 16 */
+} axis;
+
 typedef struct box {
-    box_params p;
+    axis axes[PERMUTE_BOX_AXES];     /* in dst's order */
+    size_t by_src[PERMUTE_BOX_AXES]; /* the same by the size of their steps in src */
     size_t dims, unit;
-    size_t by_src[PERMUTE_BOX_AXES]; /* the axes by the size of their steps in src */
     bool is_direct;
     size_t most_bytes, room;
 
-    /* What measure() makes of the axes' tiles. A line or a row grows along its open axis. */
-    size_t bytes, line_bytes, row_bytes, lines, rows, local_bytes;
+    /* What measure() makes of the sides. A line or a row grows along its open axis. */
+    size_t bytes, line_bytes, row_bytes, rows, period;
+    size_t close_bytes; /* that a row has before it skips a part of its open axis */
     size_t line_open, row_open;
+    size_t table_bytes, staged_bytes;
 } box;
 
-static bool is_full(const box_axis *axis)
+static bool is_full(const axis *a)
 {
-    return axis->tile == axis->count;
+    return a->side == a->whole.count;
 }
 
 static void measure_lines(box *b)
 {
-    size_t units = 1, k = 0;
+    size_t units = 1;
+    bool goes_on = true;
     b->line_open = NO_AXIS;
-    for (; k < (b->is_direct ? 1 : b->dims) && b->line_open == NO_AXIS; k++) {
-        const box_axis *axis = &b->p.axes[k];
-        if ((size_t)axis->dst_step != units * b->unit || units > MOST_PERIOD)
-            break;
-        b->p.period = (uint32_t)units;
-        units *= axis->tile;
-        b->line_open = is_full(axis) ? NO_AXIS : k;
+    for (size_t k = 0; k < b->dims; k++) {
+        axis *a = &b->axes[k];
+        a->is_in_line =
+            goes_on && (size_t)a->whole.dst_step == units * b->unit && units <= MOST_PERIOD;
+        goes_on = a->is_in_line && is_full(a) && !b->is_direct;
+        if (!a->is_in_line)
+            continue;
+        b->period = a->side > 1 ? units : k > 0 ? b->period : 1;
+        units *= a->side;
+        b->line_open = is_full(a) ? NO_AXIS : k;
     }
-    b->p.line_axes = (1U << k) - 1;
     b->line_bytes = units * b->unit;
-    b->lines = b->bytes / b->line_bytes;
 }
 
-/* Returns the local memory that the rows take, before padding. */
-static size_t measure_rows(box *b)
+static void measure_rows(box *b)
 {
-    size_t i = 0;
-    b->row_bytes = b->unit;
+    b->row_bytes = b->close_bytes = b->unit;
     b->row_open = NO_AXIS;
-    b->p.row_axes = 0;
-    for (; i < b->dims; i++) {
-        box_axis *axis = &b->p.axes[b->by_src[i]];
-        size_t step = ferry_magnitude(axis->src_step);
-        if (step > b->row_bytes + MOST_GAP)
-            break;
-        b->p.row_axes |= 1U << b->by_src[i];
-        axis->local_step = (int32_t)axis->src_step;
-        b->row_bytes += (axis->tile - 1) * step;
-        if (b->row_open == NO_AXIS && step > 0 && !is_full(axis))
-            b->row_open = b->by_src[i];
-    }
-    /* No two rows share a chunk. */
-    size_t bytes = b->row_bytes + CHUNK - b->unit;
-    b->rows = 1;
-    for (size_t k = 0; k < b->dims; k++) {
-        box_axis *axis = &b->p.axes[k];
-        if (b->p.row_axes >> k & 1)
+    for (size_t i = 0; i < b->dims; i++) {
+        axis *a = &b->axes[b->by_src[i]];
+        size_t step = ferry_magnitude(a->whole.src_step);
+        a->is_in_row = step <= b->row_bytes + MOST_GAP;
+        if (!a->is_in_row)
             continue;
-        size_t step = bytes + ((size_t)axis->src_step - bytes) % CHUNK;
-        step += step % (2 * CHUNK) == 0 ? CHUNK : 0; /* which spreads the rows over the banks */
-        axis->local_step = (int32_t)step;
-        bytes += (axis->tile - 1) * step;
-        b->rows *= axis->tile;
+        a->local_step = a->whole.src_step;
+        b->row_bytes += (a->side - 1) * step;
+        if (b->row_open == NO_AXIS && step > 0) {
+            b->close_bytes = b->row_bytes;
+            b->row_open = is_full(a) ? NO_AXIS : b->by_src[i];
+        }
     }
-    return bytes + 2 * CHUNK;
+    size_t bytes = b->row_bytes + CHUNK - b->unit; /* so that no two rows share a chunk */
+    b->rows = 1;
+    for (axis *a = b->axes; a < b->axes + b->dims; a++) {
+        if (a->is_in_row)
+            continue;
+        size_t step = bytes + ((size_t)a->whole.src_step - bytes) % CHUNK;
+        step += step % (2 * CHUNK) == 0 ? CHUNK : 0; /* which spreads the rows over the banks */
+        a->local_step = (int64_t)step;
+        bytes += (a->side - 1) * step;
+        b->rows *= a->side;
+    }
+    b->staged_bytes = bytes + 2 * CHUNK;
 }
 
 /* Local memory has the tables of lines, of rows and of a line's units, and then the rows. Returns
@@ -90,164 +99,224 @@ static bool measure(box *b)
 {
     b->bytes = b->unit;
     for (size_t k = 0; k < b->dims; k++)
-        b->bytes *= b->p.axes[k].tile;
+        b->bytes *= b->axes[k].side;
     measure_lines(b);
-    if (b->is_direct) {
-        b->local_bytes = 2 * b->lines * sizeof(int64_t);
-    } else {
-        size_t staged = measure_rows(b);
-        b->p.rows_offset = (uint32_t)(b->lines * sizeof(int64_t));
-        b->p.units_offset = (uint32_t)(b->p.rows_offset + b->rows * sizeof(int64_t));
-        b->p.staged_offset = (uint32_t)ferry_round_up(
-            b->p.units_offset + PERMUTE_TABLE_UNITS(b->p.period) * sizeof(uint16_t), CHUNK);
-        b->local_bytes = b->p.staged_offset + ferry_padded(staged, b->p.pad_shift);
-    }
-    return b->bytes <= b->most_bytes && b->local_bytes <= b->room;
+    size_t lines = b->bytes / b->line_bytes;
+    if (b->is_direct)
+        b->rows = lines;
+    else
+        measure_rows(b);
+    b->table_bytes = ferry_round_up((lines + b->rows) * sizeof(int64_t) +
+                                        PERMUTE_TABLE_UNITS(b->period) * sizeof(uint16_t),
+                                    CHUNK);
+    return b->bytes <= b->most_bytes && b->table_bytes + b->staged_bytes <= b->room;
 }
 
-static size_t axis_to_grow(const box *b)
+/* Doubles a side, or else makes it as long as fits and returns false. */
+static bool lengthen(box *b, axis *a)
 {
-    if (b->line_open != NO_AXIS &&
-        (b->row_open == NO_AXIS || b->line_bytes < TUNE("P_FAVOUR", LINE_FAVOUR) * b->row_bytes))
-        return b->line_open;
-    if (b->row_open != NO_AXIS)
-        return b->row_open;
-    for (size_t k = 0; k < b->dims; k++)
-        if (!is_full(&b->p.axes[k]))
-            return k;
-    return NO_AXIS;
+    size_t fits = a->side, too_long = ferry_min(2 * fits, a->whole.count);
+    a->side = too_long;
+    if (measure(b))
+        return true;
+    while (too_long - fits > 1 + fits / 16) {
+        a->side = (fits + too_long) / 2;
+        *(measure(b) ? &fits : &too_long) = a->side;
+    }
+    a->side = fits;
+    measure(b);
+    return false;
 }
 
-/* Doubles one side after another, and takes half a step when a whole one is too much. */
+/* So that the last box along the axis is nearly as long as the others. Those of a long axis begin
+ * on sectors if the first does. */
+static void even_out(box *b, axis *a)
+{
+    size_t before = a->side, step = FERRY_SECTOR_BYTES / b->unit;
+    a->side = ferry_even_piece(a->whole.count, before,
+                               a->whole.count > 4 * before && before >= 2 * step ? step : 1);
+    a->side = is_full(a) || measure(b) ? a->side : before;
+    measure(b);
+}
+
 static void grow(box *b)
 {
     measure(b);
-    for (size_t k; (k = axis_to_grow(b)) != NO_AXIS;) {
-        box_axis *axis = &b->p.axes[k];
-        uint32_t before = axis->tile;
-        axis->tile = (uint32_t)ferry_min(2 * (size_t)before, axis->count);
-        if (measure(b))
+    for (;;) {
+        bool line_is_shorter = b->line_bytes < TUNE("P_FAVOUR", LINE_FAVOUR) * b->close_bytes;
+        size_t next = b->row_open == NO_AXIS || (b->line_open != NO_AXIS && line_is_shorter)
+                          ? b->line_open
+                          : b->row_open;
+        size_t other = b->line_open + b->row_open - next;
+        for (size_t k = 0; next == NO_AXIS && k < b->dims; k++)
+            next = is_full(&b->axes[k]) ? NO_AXIS : k;
+        if (next == NO_AXIS)
+            return;
+        if (lengthen(b, &b->axes[next]))
             continue;
-        axis->tile = (uint32_t)ferry_min(before + before / 2, axis->count);
-        if (!measure(b))
-            axis->tile = before;
-        break;
-    }
-    /* Evening a side out gives it fewer units, and keeps its boxes' starts as aligned as it was. */
-    box even = *b;
-    for (size_t k = 0; k < b->dims; k++) {
-        box_axis *axis = &even.p.axes[k];
-        size_t step = ferry_low_bit(axis->tile | (axis->count < 256 ? 1 : FERRY_SECTOR_BYTES));
-        if (!is_full(axis))
-            axis->tile = (uint32_t)ferry_even_piece(axis->count, axis->tile, step);
-    }
-    if (measure(&even))
-        *b = even;
-    measure(b);
-}
-
-/* Neighbouring groups share sectors, so they go first along the axis where they lie closest.
- * Returns their number. */
-static size_t order_groups(box *b)
-{
-    size_t groups = 1;
-    for (uint32_t left = (1U << b->dims) - 1; left != 0;) {
-        size_t next = 0, least = SIZE_MAX;
-        for (size_t k = 0; k < b->dims; k++) {
-            const box_axis *axis = &b->p.axes[k];
-            size_t distance =
-                axis->tile * ferry_min((size_t)axis->dst_step,
-                                       TUNE("P_ORDER", 1) * ferry_magnitude(axis->src_step));
-            if (left >> k & 1 && distance < least) {
-                least = distance;
-                next = k;
-            }
+        /* What evening one side out leaves, the other may use. */
+        even_out(b, &b->axes[next]);
+        if (other != NO_AXIS && other != next) {
+            lengthen(b, &b->axes[other]);
+            even_out(b, &b->axes[other]);
         }
-        left ^= 1U << next;
-        box_axis *axis = &b->p.axes[next];
-        size_t tiles = ferry_div_up(axis->count, axis->tile);
-        axis->apart = (box_divisor){(uint32_t)groups, (uint32_t)(UINT32_MAX / groups)};
-        axis->tiles = (box_divisor){(uint32_t)tiles, (uint32_t)(UINT32_MAX / tiles)};
-        groups *= tiles;
+        return;
     }
-    return groups;
-}
-
-/* How many items share a line or a row of so many accesses. Each makes a few, as long as that
- * leaves the group enough pieces to share out evenly. */
-static uint32_t items_for(size_t accesses, size_t count, size_t items)
-{
-    size_t sharing = 1;
-    while (sharing < ferry_min(accesses, items) &&
-           (sharing < 8 || (sharing < 32 && 6 * sharing <= accesses) ||
-            (sharing * count < 4 * items && 8 * sharing <= accesses)))
-        sharing *= 2;
-    return (uint32_t)sharing;
-}
-
-/* Where, before padding, the box's unit `index` in dst's order is staged. */
-static size_t unit_offset(const box *b, size_t index)
-{
-    size_t offset = 0;
-    for (size_t k = 0; k < b->dims; index /= b->p.axes[k++].tile) {
-        const box_axis *axis = &b->p.axes[k];
-        size_t at = index % axis->tile;
-        offset +=
-            (axis->local_step < 0 ? axis->tile - 1 - at : at) * ferry_magnitude(axis->local_step);
-    }
-    return offset;
-}
-
-static void choose_padding(box *b, const ferry_model *model)
-{
-    size_t word_units = PERMUTE_WORD_BYTES(b->unit) / b->unit, sharing = b->p.line_items;
-    ferry_samples samples = {.unit = b->unit};
-    for (size_t sample = 0; sample < PADDING_SAMPLES; sample++)
-        for (size_t lane = 0; lane < model->lanes; lane++)
-            samples.offsets[sample][lane] =
-                unit_offset(b, (sample + lane / sharing) * b->line_bytes / b->unit +
-                                   (sample * sharing + lane % sharing) * word_units);
-    b->p.pad_shift = ferry_best_padding(model, &samples, NO_PADDING);
 }
 
 static void describe(box *b, const ferry_layout *layout)
 {
-    size_t dst_skews = (uintptr_t)layout->dst.address + layout->dst_origin;
-    size_t src_skews = (uintptr_t)layout->src.address + layout->src_origin;
     size_t run = layout->run_bytes;
-    for (size_t i = 0; i < layout->dims; i++) {
-        dst_skews |= (size_t)layout->axes[i].dst_step;
-        src_skews |= (size_t)layout->axes[i].src_step;
-    }
-    b->unit = ferry_low_bit(dst_skews | src_skews | run | CHUNK);
+    size_t skews = ((uintptr_t)layout->dst.address + layout->dst_origin) |
+                   ((uintptr_t)layout->src.address + layout->src_origin) | run;
+    for (size_t i = 0; i < layout->dims; i++)
+        skews |= (size_t)layout->axes[i].dst_step | (size_t)layout->axes[i].src_step;
+    b->unit = ferry_low_bit(skews | CHUNK);
     b->is_direct = run >= (b->unit == CHUNK ? TUNE("P_ALIGNED", ALIGNED_RUN_BYTES)
                                             : TUNE("P_RUN", LONG_RUN_BYTES));
     if (b->is_direct && b->unit < CHUNK)
         b->unit = b->unit < 4 ? 1 : 4;
     b->dims = layout->dims + 1;
-    b->p.src_extent = layout->src_extent;
-    b->p.src_origin = layout->src_origin;
-    b->p.pad_shift = NO_PADDING;
-    for (size_t k = 0; k < PERMUTE_BOX_AXES; k++) {
-        permute_axis from = {k ? 1 : run / b->unit, (int64_t)b->unit, (int64_t)b->unit};
-        from = k > 0 && k < b->dims ? layout->axes[k - 1] : from;
-        b->p.axes[k] = (box_axis){from.count, from.dst_step, from.src_step, .tile = 1};
-    }
+    b->row_open = NO_AXIS;
     for (size_t k = 0; k < b->dims; k++) {
-        size_t at = k, step = ferry_magnitude(b->p.axes[k].src_step);
-        for (; at > 0 && ferry_magnitude(b->p.axes[b->by_src[at - 1]].src_step) > step; at--)
+        permute_axis units = {run / b->unit, (int64_t)b->unit, (int64_t)b->unit};
+        b->axes[k] = (axis){k ? layout->axes[k - 1] : units, .side = 1, .is_in_row = k == 0};
+        size_t at = k, step = ferry_magnitude(b->axes[k].whole.src_step);
+        for (; at > 0 && ferry_magnitude(b->axes[b->by_src[at - 1]].whole.src_step) > step; at--)
             b->by_src[at] = b->by_src[at - 1];
         b->by_src[at] = k;
     }
 }
 
+/* ---- From the box to the kernels' parameters ---- */
+
+typedef enum list { LINES, ROWS, UNITS } list;
+
+/* An axis that is cut short comes last, so that a short box only has fewer things. Returns the last
+ * one's step. */
+static int64_t list_sides(const box *b, list which, box_side *sides)
+{
+    box_side *next = sides;
+    for (size_t i = 0; i < 2 * b->dims; i++) {
+        const axis *a = &b->axes[i % b->dims];
+        bool is_listed = which == ROWS ? !a->is_in_row : a->is_in_line == (which == UNITS);
+        if (!is_listed || a->side == 1 || is_full(a) != (i < b->dims))
+            continue;
+        int64_t global = which == LINES ? a->whole.dst_step : which == ROWS ? a->whole.src_step : 0;
+        *next++ = (box_side){global * (1 << PERMUTE_LOCAL_BITS) + a->local_step, (uint32_t)a->side,
+                             ferry_divisor_magic(a->side)};
+    }
+    next -= next > sides;
+    next->magic = 0;
+    return next->step;
+}
+
+static box_axis axis_of_boxes(const box *b, const axis *a)
+{
+    size_t count = ferry_div_up(a->whole.count, a->side), less = count * a->side - a->whole.count;
+    size_t reach = a->is_in_row ? less * ferry_magnitude(a->whole.src_step) : 0;
+    return (box_axis){(int64_t)a->side * a->whole.dst_step,
+                      (int64_t)a->side * a->whole.src_step,
+                      (uint32_t)count,
+                      (uint32_t)(UINT32_MAX / count),
+                      .lines =
+                          (uint16_t)(a->is_in_line ? 0 : b->bytes / b->line_bytes / a->side * less),
+                      .line_bytes = (uint16_t)(a->is_in_line ? b->line_bytes / a->side * less : 0),
+                      .rows = (uint16_t)(a->is_in_row ? 0 : b->rows / a->side * less),
+                      .row_bytes = (uint16_t)reach,
+                      .back = (uint16_t)(a->whole.src_step < 0 ? reach : 0)};
+}
+
+static size_t distance(const box *b, box_axis boxes)
+{
+    size_t in_src = b->is_direct ? SIZE_MAX : TUNE("P_ORDER", 1) * ferry_magnitude(boxes.src_step);
+    return ferry_min((size_t)boxes.dst_step, in_src);
+}
+
+/* Neighbouring boxes share sectors, so groups go first along the axis where they lie closest.
+ * Returns their number. */
+static size_t list_axes(const box *b, box_params *p)
+{
+    size_t groups = 1, listed = 0;
+    for (const axis *a = b->axes; a < b->axes + b->dims; a++) {
+        if (a->is_in_row && a->whole.src_step < 0)
+            p->sizes.back += (uint32_t)((a->side - 1) * ferry_magnitude(a->whole.src_step));
+        if (is_full(a))
+            continue;
+        box_axis boxes = axis_of_boxes(b, a);
+        size_t at = listed++;
+        for (; at > 0 && distance(b, p->axes[at - 1]) > distance(b, boxes); at--)
+            p->axes[at] = p->axes[at - 1];
+        p->axes[at] = boxes;
+        groups *= ferry_div_up(a->whole.count, a->side);
+    }
+    return groups;
+}
+
+/* How many items share each of `count` lines or rows. They are few, as long as that leaves the
+ * group enough pieces to share out evenly. */
+static uint32_t items_for(size_t bytes, size_t count, size_t items)
+{
+    size_t sharing = 1, chunks = ferry_div_up(bytes, CHUNK);
+    while (sharing < ferry_min(chunks, items) &&
+           (sharing < TUNE("P_SHARE", SHARING_ITEMS) ||
+            (sharing * count < TUNE("P_EVEN", 2) * items && 4 * sharing <= chunks)))
+        sharing *= 2;
+    return (uint32_t)sharing;
+}
+
+/* Where, before padding, thing `index` of a list is staged. */
+static size_t staged_at(const box_side *sides, size_t index)
+{
+    size_t place = 0;
+    for (; sides->magic != 0; index /= sides++->count)
+        place += index % sides->count * (size_t)sides->step;
+    return place + index * (size_t)sides->step;
+}
+
+static uint32_t choose_padding(const box *b, const box_params *p, const ferry_model *model)
+{
+    ferry_samples samples = {.unit = b->unit};
+    for (size_t sample = 0; sample < PADDING_SAMPLES; sample++)
+        for (size_t lane = 0; lane < model->lanes; lane++) {
+            size_t line = (sample * model->lanes + lane) / p->line_items % p->sizes.lines;
+            size_t at = (sample * p->line_items + lane % p->line_items) * CHUNK % b->line_bytes;
+            samples.offsets[sample][lane] = (uint16_t)(p->sizes.back + staged_at(p->lines, line) +
+                                                       staged_at(p->units, at / b->unit));
+        }
+    return ferry_best_padding(model, &samples, NO_PADDING);
+}
+
+static void plan_staging(const box *b, const ferry_layout *layout, size_t items, box_params *p)
+{
+    size_t skews = ((uintptr_t)layout->dst.address + layout->dst_origin) | b->line_bytes;
+    for (const axis *a = b->axes; a < b->axes + b->dims; a++)
+        skews |= (size_t)a->whole.dst_step * (a->is_in_line ? is_full(a) ? 0 : a->whole.count : 1);
+    if (skews % CHUNK != 0)
+        p->end_units =
+            (uint32_t)(ferry_min(2 * (CHUNK - ferry_low_bit(skews)), b->line_bytes) / b->unit);
+    p->line_mask =
+        b->line_bytes >= TUNE("P_SECTOR", FERRY_LINE_BYTES) ? FERRY_SECTOR_BYTES - 1 : CHUNK - 1;
+    p->line_items = items_for(b->line_bytes, p->sizes.lines, items);
+    p->row_items = items_for(b->row_bytes, b->rows, items);
+    p->period = (uint32_t)b->period;
+    p->by_period = ferry_divisor_magic(b->period);
+    p->period_step = (uint32_t)list_sides(b, UNITS, p->units);
+    p->rows_offset = (uint32_t)(p->sizes.lines * sizeof(int64_t));
+    p->units_offset = (uint32_t)(p->rows_offset + b->rows * sizeof(int64_t));
+    p->staged_offset = (uint32_t)b->table_bytes;
+}
+
 ferry_status ferry_permute_boxes(ferry_queue *queue, const ferry_layout *layout)
 {
-    box b = {.row_open = NO_AXIS};
+    box b = {0};
     describe(&b, layout);
+    box_params p = {.src_extent = layout->src_extent,
+                    .src_origin = layout->src_origin,
+                    .pad_shift = NO_PADDING};
     ferry_pass pass = {.ranges = {ferry_range_at(layout->dst, layout->dst_origin), layout->src},
                        .range_count = 2,
-                       FERRY_PARAMS(b.p)};
+                       FERRY_PARAMS(p)};
     FERRY_TRY(ferry_variant_get(queue->device, b.is_direct ? "permute/runs" : "permute/boxes",
                                 FERRY_SETTINGS({"UNIT", .number = b.unit}), &pass.kernel));
     pass.items = ferry_fitting_items(pass.kernel, b.is_direct ? TUNE("P_DITEMS", ITEMS)
@@ -257,18 +326,16 @@ ferry_status ferry_permute_boxes(ferry_queue *queue, const ferry_layout *layout)
     b.room = ferry_min(ferry_local_room(pass.kernel) / 9 * 8, b.most_bytes + b.most_bytes / 4);
     grow(&b);
 
-    size_t word = b.is_direct ? CHUNK : PERMUTE_WORD_BYTES(b.unit);
-    b.p.line_mask =
-        (uint32_t)(b.line_bytes >= TUNE("P_SECTOR", FERRY_LINE_BYTES) ? FERRY_SECTOR_BYTES : word) -
-        1;
-    b.p.line_items = items_for(ferry_div_up(b.line_bytes, word), b.lines, pass.items);
-    b.p.row_items = items_for(ferry_div_up(b.row_bytes, CHUNK), b.rows, pass.items);
-    b.p.by_period = ferry_divisor_magic(b.p.period);
+    p.sizes = (box_sizes){(uint32_t)(b.bytes / b.line_bytes), (uint32_t)b.line_bytes,
+                          (uint32_t)b.rows, .row_bytes = (uint32_t)b.row_bytes};
+    pass.groups = list_axes(&b, &p);
+    list_sides(&b, LINES, p.lines);
+    list_sides(&b, ROWS, p.rows);
+    if (!b.is_direct)
+        plan_staging(&b, layout, pass.items, &p);
     ferry_model model;
-    if (!b.is_direct && ferry_worth_modelling(queue->device, layout->src_extent, &model))
-        choose_padding(&b, &model);
-    measure(&b);
-    pass.local_bytes = b.local_bytes;
-    pass.groups = order_groups(&b);
+    if (!b.is_direct && ferry_worth_modelling(queue->device, pass.groups * b.bytes, &model))
+        p.pad_shift = TUNE("P_PAD", 1) ? choose_padding(&b, &p, &model) : NO_PADDING;
+    pass.local_bytes = b.table_bytes + ferry_padded(b.staged_bytes, p.pad_shift);
     return ferry_pass_run(queue, &pass);
 }

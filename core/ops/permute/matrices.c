@@ -5,8 +5,8 @@ enum { LEAST_TILE_BYTES = 1024 };
 
 enum {
     ITEMS = 256,
-    RUN_ITEMS = 512, /* for tiles of runs with whole elements: 0.94 for odd f32; 0.92 at 256 */
-    TILE_BYTES = 16 << 10,
+    RUN_ITEMS = 256, /* for tiles of runs with whole elements: 0.94 for odd f32; 0.92 at 256 */
+    TILE_BYTES = 24 << 10,
     LARGE_TILE_BYTES = 32 << 10, /* for elements under 4 bytes: 0.96 for u8; 0.93 at 16 KiB */
     ROW_BYTES = 256,             /* the least that a tile reads of a row */
     RUN_BYTES = 128,             /* and writes of a line */

@@ -46,7 +46,7 @@ ferry_status ferry_permute_cpu(ferry_queue *queue, const ferry_layout *layout);
 
 /* ---- Padding a tile in local memory (padding.c) ---- */
 
-enum { NO_PADDING = 31, PADDING_SAMPLES = 3 };
+enum { NO_PADDING = PERMUTE_NO_PADDING, PADDING_SAMPLES = 3 };
 
 /* Where the lanes of a few accesses read `unit` bytes, before padding. */
 typedef struct ferry_samples {
