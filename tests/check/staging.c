@@ -130,6 +130,25 @@ TEST(rows_halos_and_tickets_are_checked_against_an_array)
     assert_invalid(into_array(16, 4, 8, 65), place("faulty.c", "begin"), "ferry_stage_begin");
 }
 
+static ferry_status of_volume(uint32_t planes, uint32_t tile_planes, uint32_t pixels)
+{
+    uint8_t *in = exactly(128);
+    ferry_status status =
+        launch_groups(faulty("of_volume"), 1, group,
+                      ARGS(ferry_arg_ptr(in), VALUE(uint32_t, planes), VALUE(uint32_t, tile_planes),
+                           VALUE(uint32_t, pixels)));
+    assert_ok(ferry_free(in));
+    return status;
+}
+
+TEST(halos_of_volumes_and_of_pixels_are_checked)
+{
+    assert_ok(of_volume(4, 4, 32));
+    assert_invalid(of_volume(5, 4, 32), "faulty.c", "ferry_stage_halo_3d: it reads 5 rows");
+    assert_invalid(of_volume(4, 5, 32), "ferry_stage_halo_3d: it writes 5 rows");
+    assert_invalid(of_volume(4, 4, 33), "ferry_fetch_halo: it reads 132 bytes");
+}
+
 static ferry_status promise(uint32_t pitch, uint32_t rows, uint32_t items)
 {
     uint8_t *in = exactly(128);

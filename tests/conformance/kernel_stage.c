@@ -219,6 +219,40 @@ static void check_halos(ferry_kernel *kernel, shape group, uint32_t elem)
     region_verify(windows);
 }
 
+TEST(halo_3d)
+{
+    enum { PLANES = 4, WINDOW = PLANES * HALO_WINDOW };
+    ferry_kernel *kernel = suite_kernel("stage.c", "halo_3d");
+    shape group;
+    assert_true(next_shape(kernel, 0, 1, &group));
+    size_t count = by_level(10, 500, 500);
+    region windows = create_windows(count, WINDOW), volume = region_create(PLANES * IMAGE_BYTES, 0);
+    region table = region_input(count * sizeof(volume_case), 0);
+    volume_case *cases = (void *)table.host;
+    for (size_t i = 0; i < count; i++) {
+        halo_case c = random_halo(4);
+        volume_case v = {c,
+                         (int32_t)up_to(12) - 6,
+                         1 + up_to(PLANES - 1),
+                         c.rows * c.pitch + 4 * up_to(2),
+                         up_to(PLANES),
+                         c.tile_rows * c.local_pitch + 16 * up_to(1)};
+        cases[i] = v;
+        for (size_t plane = 0; plane < v.tile_planes; plane++) {
+            static const uint8_t zeros[IMAGE_BYTES];
+            int64_t z = source_index(v.front + (int64_t)plane, v.planes, (ferry_border)c.border);
+            stage_halo_on_host(windows.host + i * WINDOW + plane * v.local_plane_pitch,
+                               z < 0 ? zeros : volume.host + z * v.plane_pitch, c, 4);
+        }
+    }
+    region_upload(table);
+    assert_ok(launch_groups(kernel, count, group,
+                            ARGS(ferry_arg_ptr(windows.device), ferry_arg_ptr(volume.device),
+                                 ferry_arg_ptr(table.device), VALUE(uint32_t, WINDOW),
+                                 ferry_arg_local(WINDOW))));
+    region_verify(windows);
+}
+
 TEST(halo)
 {
     static const uint32_t elems[] = {4, 1, 3, 2, 8, 12, 16};

@@ -139,28 +139,66 @@ FERRY_DEFINE_CHECKED(void, unstage_bulk, FERRY_CALL_UNSTAGE_BULK,
 #endif
 
 /* The global side is the whole image, since a border may lead anywhere in it. */
-FERRY_INLINE void ferry_checked_stage_halo(ferry_check_text file, uint32_t line,
-                                           ferry_local_bytes to, uint64_t to_pitch,
-                                           ferry_global_const_bytes image, uint64_t pitch,
-                                           uint32_t elem, uint64_t rows, uint64_t cols, int64_t top,
-                                           int64_t left, uint64_t tile_rows, uint64_t tile_cols,
-                                           uint32_t border)
+FERRY_INLINE void ferry_checked_halo(ferry_check_text file, uint32_t line, uint32_t call,
+                                     ferry_local_bytes to, uint64_t to_pitch,
+                                     ferry_global_const_bytes image, uint64_t pitch, uint32_t elem,
+                                     uint64_t rows, uint64_t cols, uint32_t channels, int64_t top,
+                                     int64_t left, uint64_t tile_rows, uint64_t tile_cols,
+                                     uint32_t border)
 {
-    ferry_check_case own = {{line, FERRY_CALL_STAGE_HALO, (uintptr_t)to, tile_cols * elem,
-                             tile_rows, to_pitch, (uintptr_t)image, cols * elem, rows, pitch,
-                             (uint64_t)top, (uint64_t)left, border}};
+    ferry_check_case own = {{line, call, (uintptr_t)to, tile_cols * elem, tile_rows, to_pitch,
+                             (uintptr_t)image, cols * channels * elem, rows, pitch, (uint64_t)top,
+                             (uint64_t)left, border}};
     if (!ferry_check_call(&own, file))
         tile_rows = tile_cols = 0;
-    ferry_stage_halo_bytes(to, (uint32_t)to_pitch, image, pitch, elem, (int64_t)rows, (int64_t)cols,
-                           top, left, (uint32_t)tile_rows, (uint32_t)tile_cols, border);
+    ferry_fetch_halo_bytes(to, (uint32_t)to_pitch, image, pitch, elem, (int64_t)rows, (int64_t)cols,
+                           channels, top, left, (uint32_t)tile_rows, (uint32_t)tile_cols, border);
+    if (call == FERRY_CALL_STAGE_HALO) {
+        ferry_fetch_wait();
+        ferry_barrier();
+    }
 }
+#define FERRY_CHECKED_HALO(call, to, to_pitch, image, pitch, rows, cols, channels, top, left,   \
+                           tile_rows, tile_cols, border)                                        \
+    ferry_checked_halo(__FILE__, __LINE__, call, (ferry_local_bytes)(to), (uint64_t)(to_pitch), \
+                       (ferry_global_const_bytes)(image), (uint64_t)(pitch),                    \
+                       (uint32_t)sizeof(*(image)), (uint64_t)(rows), (uint64_t)(cols),          \
+                       (uint32_t)(channels), (int64_t)(top), (int64_t)(left),                   \
+                       (uint64_t)(tile_rows), (uint64_t)(tile_cols), (uint32_t)(border))
 #undef ferry_stage_halo
 #define ferry_stage_halo(to, to_pitch, image, pitch, rows, cols, top, left, tile_rows, tile_cols, \
                          border)                                                                  \
-    ferry_checked_stage_halo(__FILE__, __LINE__, (ferry_local_bytes)(to), (uint64_t)(to_pitch),   \
-                             (ferry_global_const_bytes)(image), (uint64_t)(pitch),                \
-                             (uint32_t)sizeof(*(image)), (uint64_t)(rows), (uint64_t)(cols),      \
-                             (int64_t)(top), (int64_t)(left), (uint64_t)(tile_rows),              \
-                             (uint64_t)(tile_cols), (uint32_t)(border))
+    FERRY_CHECKED_HALO(FERRY_CALL_STAGE_HALO, to, to_pitch, image, pitch, rows, cols, 1, top,     \
+                       left, tile_rows, tile_cols, border)
+#undef ferry_fetch_halo
+#define ferry_fetch_halo(to, to_pitch, image, pitch, rows, cols, channels, top, left, tile_rows, \
+                         tile_cols, border)                                                      \
+    FERRY_CHECKED_HALO(FERRY_CALL_FETCH_HALO, to, to_pitch, image, pitch, rows, cols, channels,  \
+                       top, left, tile_rows, tile_cols, border)
+
+/* Here a whole plane counts as a row. */
+FERRY_INLINE void ferry_checked_halo_planes(
+    ferry_check_text file, uint32_t line, ferry_local_bytes to, uint32_t to_pitch,
+    uint32_t to_plane_pitch, ferry_global_const_bytes volume, uint64_t pitch, uint64_t plane_pitch,
+    uint32_t elem, int64_t planes, int64_t rows, int64_t cols, int64_t front, int64_t top,
+    int64_t left, uint32_t tile_planes, uint32_t tile_rows, uint32_t tile_cols, uint32_t border)
+{
+    uint64_t tile_bytes = tile_rows && tile_cols
+                              ? (uint64_t)(tile_rows - 1) * to_pitch + (uint64_t)tile_cols * elem
+                              : 0;
+    uint64_t bytes = rows && cols ? (uint64_t)(rows - 1) * pitch + (uint64_t)cols * elem : 0;
+    ferry_check_case own = {{line, FERRY_CALL_STAGE_HALO_3D, (uintptr_t)to, tile_bytes, tile_planes,
+                             to_plane_pitch, (uintptr_t)volume, bytes, (uint64_t)planes,
+                             plane_pitch, (uint64_t)top, (uint64_t)left, border}};
+    ferry_stage_halo_planes(
+        to, to_pitch, to_plane_pitch, volume, pitch, plane_pitch, elem, planes, rows, cols, front,
+        top, left, ferry_check_call(&own, file) ? tile_planes : 0, tile_rows, tile_cols, border);
+}
+#define ferry_stage_halo_planes(to, to_pitch, to_plane_pitch, volume, pitch, plane_pitch, elem, \
+                                planes, rows, cols, front, top, left, tile_planes, tile_rows,   \
+                                tile_cols, border)                                              \
+    ferry_checked_halo_planes(__FILE__, __LINE__, to, to_pitch, to_plane_pitch, volume, pitch,  \
+                              plane_pitch, elem, planes, rows, cols, front, top, left,          \
+                              tile_planes, tile_rows, tile_cols, border)
 
 #endif

@@ -10,12 +10,17 @@
  * with a barrier, and is fastest when `local`, local_pitch and the tile's row are multiples of 16
  * bytes.
  *
+ *   ferry_stage_halo_3d(local, local_pitch, local_plane_pitch, volume, pitch, plane_pitch, planes,
+ *                       rows, cols, front, top, left, tile_planes, tile_rows, tile_cols, border)
+ *
+ * This stages tile_planes such tiles of a volume, from plane `front` on, under the same border.
+ *
  *   ferry_fetch_halo(local, local_pitch, image, pitch, rows, cols, channels, top, left, tile_rows,
  *                    tile_cols, border)
  *
- * This is the same with no barrier, for a double buffer: the tile is there after ferry_fetch_wait()
- * and a barrier. A row of the image is `cols` pixels of `channels` elements, and the border repeats
- * whole pixels; `left` and tile_cols count elements.
+ * This is the first with no barrier, for a double buffer: the tile is there after
+ * ferry_fetch_wait() and a barrier. A row of the image is `cols` pixels of `channels` elements, and
+ * the border repeats whole pixels; `left` and tile_cols count elements.
  *
  *   ferry_border_index(index, size, border)   the index that it stands for, or -1 for a zero
  *   ferry_border_element(index, pixels, channels, border)   the same in a row of pixels */
@@ -30,12 +35,23 @@
                            (int64_t)(top), (int64_t)(left), (uint32_t)(tile_rows),                \
                            (uint32_t)(tile_cols), (uint32_t)(border))
 
-#define ferry_fetch_halo(to, to_pitch, image, pitch, rows, cols, channels, top, left, tile_rows, tile_cols, border) \
-    ferry_fetch_halo_bytes((ferry_local_bytes)(to), (uint32_t)(to_pitch), \
-                           (ferry_global_const_bytes)(image), (uint64_t)(pitch), \
-                           (uint32_t)sizeof(*(image)), (int64_t)(rows), (int64_t)(cols), (uint32_t)(channels), \
-                           (int64_t)(top), (int64_t)(left), (uint32_t)(tile_rows), \
-                           (uint32_t)(tile_cols), (uint32_t)(border))
+#define ferry_stage_halo_3d(to, to_pitch, to_plane_pitch, volume, pitch, plane_pitch, planes, \
+                            rows, cols, front, top, left, tile_planes, tile_rows, tile_cols,  \
+                            border)                                                           \
+    ferry_stage_halo_planes(                                                                  \
+        (ferry_local_bytes)(to), (uint32_t)(to_pitch), (uint32_t)(to_plane_pitch),            \
+        (ferry_global_const_bytes)(volume), (uint64_t)(pitch), (uint64_t)(plane_pitch),       \
+        (uint32_t)sizeof(*(volume)), (int64_t)(planes), (int64_t)(rows), (int64_t)(cols),     \
+        (int64_t)(front), (int64_t)(top), (int64_t)(left), (uint32_t)(tile_planes),           \
+        (uint32_t)(tile_rows), (uint32_t)(tile_cols), (uint32_t)(border))
+
+#define ferry_fetch_halo(to, to_pitch, image, pitch, rows, cols, channels, top, left, tile_rows, \
+                         tile_cols, border)                                                      \
+    ferry_fetch_halo_bytes((ferry_local_bytes)(to), (uint32_t)(to_pitch),                        \
+                           (ferry_global_const_bytes)(image), (uint64_t)(pitch),                 \
+                           (uint32_t)sizeof(*(image)), (int64_t)(rows), (int64_t)(cols),         \
+                           (uint32_t)(channels), (int64_t)(top), (int64_t)(left),                \
+                           (uint32_t)(tile_rows), (uint32_t)(tile_cols), (uint32_t)(border))
 
 FERRY_INLINE int64_t ferry_border_index(int64_t index, int64_t size, uint32_t border)
 {
@@ -45,7 +61,8 @@ FERRY_INLINE int64_t ferry_border_index(int64_t index, int64_t size, uint32_t bo
         return -1;
     if (border == FERRY_BORDER_CLAMP || size == 1)
         return index < 0 ? 0 : size - 1;
-    int64_t period = border == FERRY_BORDER_WRAP ? size : 2 * (size - (border == FERRY_BORDER_MIRROR));
+    int64_t period =
+        border == FERRY_BORDER_WRAP ? size : 2 * (size - (border == FERRY_BORDER_MIRROR));
     /* A 64-bit division is slow, and one step is nearly always enough. */
     index += index < 0 ? period : index >= period ? -period : 0;
     if ((uint64_t)index >= (uint64_t)period) {
@@ -55,7 +72,8 @@ FERRY_INLINE int64_t ferry_border_index(int64_t index, int64_t size, uint32_t bo
     return index < size ? index : period - index - (border == FERRY_BORDER_REFLECT);
 }
 
-FERRY_INLINE int64_t ferry_border_element(int64_t index, int64_t pixels, uint32_t channels, uint32_t border)
+FERRY_INLINE int64_t ferry_border_element(int64_t index, int64_t pixels, uint32_t channels,
+                                          uint32_t border)
 {
     if (channels == 1)
         return ferry_border_index(index, pixels, border);
@@ -134,10 +152,12 @@ FERRY_INLINE void ferry_fetch_inner_rows(ferry_local_bytes to, uint32_t to_pitch
 {
     if ((ferry_skew(from, 16) | (uint32_t)pitch) % 16 == 0) {
         FERRY_EACH_CELL (cell, rows, chunks)
-            ferry_fetch16_wide(to + (cell.row * to_pitch + 16 * cell.col), from + cell.row * pitch + 16 * cell.col);
+            ferry_fetch16_wide(to + (cell.row * to_pitch + 16 * cell.col),
+                               from + cell.row * pitch + 16 * cell.col);
     } else if (in_words) {
         FERRY_EACH_CELL (cell, rows, chunks)
-            ferry_fetch_row_share(to + cell.row * to_pitch, from + cell.row * pitch, cell.col, cell.cols);
+            ferry_fetch_row_share(to + cell.row * to_pitch, from + cell.row * pitch, cell.col,
+                                  cell.cols);
     } else {
         ferry_get_unaligned_rows(to, to_pitch, from, pitch, rows, chunks);
     }
@@ -145,9 +165,9 @@ FERRY_INLINE void ferry_fetch_inner_rows(ferry_local_bytes to, uint32_t to_pitch
 
 FERRY_INLINE void ferry_fetch_halo_bytes(ferry_local_bytes to, uint32_t to_pitch,
                                          ferry_global_const_bytes image, uint64_t pitch,
-                                         uint32_t elem, int64_t rows, int64_t cols, uint32_t channels, int64_t top,
-                                         int64_t left, uint32_t tile_rows, uint32_t tile_cols,
-                                         uint32_t border)
+                                         uint32_t elem, int64_t rows, int64_t cols,
+                                         uint32_t channels, int64_t top, int64_t left,
+                                         uint32_t tile_rows, uint32_t tile_cols, uint32_t border)
 {
     /* Each row of the tile has whole chunks from byte `lead` on. Those in [first, end) lie inside
      * the image's columns, with room to be read in whole words. The other cells go one by one. */
@@ -155,7 +175,8 @@ FERRY_INLINE void ferry_fetch_halo_bytes(ferry_local_bytes to, uint32_t to_pitch
     uint32_t image_skews = ferry_skew(image, 4) | (uint32_t)pitch;
     bool in_words = (lead | to_pitch | image_skews | elem) % 4 == 0;
     int64_t start = left * elem + lead, margin = (image_skews | (uint32_t)start) % 4 == 0 ? 0 : 3;
-    int64_t before = (margin - start + 15) >> 4, upto = (cols * channels * elem - margin - start) >> 4;
+    int64_t before = (margin - start + 15) >> 4,
+            upto = (cols * channels * elem - margin - start) >> 4;
     uint32_t chunks = row_bytes < lead ? 0 : (row_bytes - lead) / 16;
     if (to_pitch % 16 != 0 || 16 % elem != 0 || lead % elem != 0)
         chunks = 0;
@@ -167,8 +188,9 @@ FERRY_INLINE void ferry_fetch_halo_bytes(ferry_local_bytes to, uint32_t to_pitch
     /* Rows [above, below) lie inside the image. */
     uint32_t above = (uint32_t)ferry_clamp(-top, 0, (int64_t)tile_rows);
     uint32_t below = (uint32_t)ferry_clamp(rows - top, (int64_t)above, (int64_t)tile_rows);
-    ferry_fetch_inner_rows(inner + above * to_pitch, to_pitch, from + (top + above) * (int64_t)pitch, pitch,
-                           below - above, end - first, margin == 0);
+    ferry_fetch_inner_rows(inner + above * to_pitch, to_pitch,
+                           from + (top + above) * (int64_t)pitch, pitch, below - above, end - first,
+                           margin == 0);
     if (below - above < tile_rows) {
         FERRY_EACH_CELL (cell, tile_rows - (below - above), end - first) {
             uint32_t row = cell.row < above ? cell.row : cell.row + (below - above);
@@ -202,7 +224,28 @@ FERRY_INLINE void ferry_stage_halo_bytes(ferry_local_bytes to, uint32_t to_pitch
                                          uint32_t border)
 {
     ferry_barrier();
-    ferry_fetch_halo_bytes(to, to_pitch, image, pitch, elem, rows, cols, 1, top, left, tile_rows, tile_cols, border);
+    ferry_fetch_halo_bytes(to, to_pitch, image, pitch, elem, rows, cols, 1, top, left, tile_rows,
+                           tile_cols, border);
+    ferry_fetch_wait();
+    ferry_barrier();
+}
+
+FERRY_INLINE void ferry_stage_halo_planes(ferry_local_bytes to, uint32_t to_pitch,
+                                          uint32_t to_plane_pitch, ferry_global_const_bytes volume,
+                                          uint64_t pitch, uint64_t plane_pitch, uint32_t elem,
+                                          int64_t planes, int64_t rows, int64_t cols, int64_t front,
+                                          int64_t top, int64_t left, uint32_t tile_planes,
+                                          uint32_t tile_rows, uint32_t tile_cols, uint32_t border)
+{
+    ferry_barrier();
+    FERRY_NO_UNROLL
+    for (uint32_t plane = 0; plane < tile_planes; plane++) {
+        /* A plane of zeros is an image of no rows. */
+        int64_t z = ferry_border_index(front + plane, planes, border);
+        ferry_fetch_halo_bytes(to + plane * to_plane_pitch, to_pitch,
+                               volume + (z < 0 ? 0 : z) * plane_pitch, pitch, elem,
+                               z < 0 ? 0 : rows, cols, 1, top, left, tile_rows, tile_cols, border);
+    }
     ferry_fetch_wait();
     ferry_barrier();
 }

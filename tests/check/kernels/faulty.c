@@ -23,6 +23,15 @@ FERRY_KERNEL void into_array(FERRY_GLOBAL const uint8_t *in, uint32_t pitch, uin
     ferry_stage_wait(ferry_stage_begin(tile, in, begun));               /* at: begin */
 }
 
+FERRY_KERNEL void of_volume(FERRY_GLOBAL const uint8_t *in, uint32_t planes, uint32_t tile_planes,
+                            uint32_t pixels)
+{
+    FERRY_LOCAL_ARRAY(uint8_t, tile, 64);
+    ferry_stage_halo_3d(tile, 4, 16, in, 8, 32, planes, 4, 8, -1, -1, -1, tile_planes, 4, 4, 0);
+    ferry_fetch_halo(tile, 8, in, 0, 1, pixels, 4, 0, -4, 1, 8, 0);
+    ferry_fetch_wait();
+}
+
 FERRY_KERNEL void promise(FERRY_GLOBAL const uint8_t *in, uint32_t pitch, uint32_t rows,
                           uint32_t items)
 {

@@ -39,6 +39,12 @@ typedef struct halo_case {
     uint32_t local_at, local_pitch, tile_rows, tile_cols, border;
 } halo_case;
 
+typedef struct volume_case {
+    halo_case plane;
+    int32_t front;
+    uint32_t planes, plane_pitch, tile_planes, local_plane_pitch;
+} volume_case;
+
 /* The words that the atomics work on. */
 enum {
     AT_ADD,

@@ -114,3 +114,18 @@ HALO(4)
 HALO(8)
 HALO(12)
 HALO(16)
+
+FERRY_KERNEL void halo_3d(FERRY_GLOBAL uint8_t *windows, FERRY_GLOBAL const uint8_t *in,
+                          FERRY_GLOBAL const volume_case *cases, uint32_t bytes,
+                          ferry_local_arg space)
+{
+    ferry_local_bytes window = ferry_local_ptr(uint8_t, space);
+    volume_case v = cases[ferry_group_id(0)];
+    halo_case c = v.plane;
+    fill_window(window, bytes);
+    ferry_stage_halo_3d(window + c.local_at, c.local_pitch, v.local_plane_pitch,
+                        (FERRY_GLOBAL const element_4 *)(in + c.image_at), c.pitch, v.plane_pitch,
+                        v.planes, c.rows, c.cols, v.front, c.top, c.left, v.tile_planes,
+                        c.tile_rows, c.tile_cols, c.border);
+    show_window(windows, window, bytes);
+}
