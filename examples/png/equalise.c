@@ -110,7 +110,7 @@ static void regroup(const planes *p, void *dst, const void *src, size_t rows, si
 
 int main(int argc, char **argv)
 {
-    expect_two_paths(argc, argv, "Blur a picture, and equalise its histogram.");
+    expect_arguments(argc, argv, "", "Blur a picture, and equalise its histogram.");
     picture image = picture_read(argv[1], PICTURE_EXPANDED);
     size_t bytes = picture_bytes(&image);
 

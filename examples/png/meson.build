@@ -9,9 +9,9 @@ if libpng.found()
     include_directories: '../../tools',
     dependencies: libpng,
   )
-  foreach name : ['transpose', 'equalise']
+  foreach name : ['transpose', 'equalise', 'blur']
     png_examples += {
-      name: executable('png-' + name, name + '.c', link_with: picture, dependencies: [ferry_dep, libpng]),
+      name: executable('png-' + name, name + '.c', link_with: picture, dependencies: [ferry_dep, libpng, m_dep]),
     }
   endforeach
 endif

@@ -4,7 +4,7 @@
 
 int main(int argc, char **argv)
 {
-    expect_two_paths(argc, argv, "Swap the rows and columns of a picture, without loss.");
+    expect_arguments(argc, argv, "", "Swap the rows and columns of a picture, without loss.");
     picture image = picture_read(argv[1], PICTURE_AS_STORED);
     size_t bytes = picture_bytes(&image);
 

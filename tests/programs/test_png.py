@@ -1,6 +1,7 @@
 """The PNG examples, against the same work done in Python."""
 
 import bisect
+import math
 import random
 import struct
 from dataclasses import replace
@@ -47,14 +48,26 @@ def equalised(picture: Picture) -> Picture:
     )
 
 
+def smoothed(line: list[float], sigma: float) -> list[float]:
+    radius, both_ways = round(4 * sigma), line + line[::-1]
+    taps = {i: math.exp(-((i / sigma) ** 2) / 2) if i else 1 for i in range(-radius, radius + 1)}
+    total = sum(taps.values())
+    return [sum(w * both_ways[(x + i) % len(both_ways)] for i, w in taps.items()) / total for x in range(len(line))]
+
+
+def gaussian(picture: Picture, channel: int, sigma: float) -> list[float]:
+    rows = [smoothed([pixel[channel] for pixel in row], sigma) for row in picture.pixels]
+    return [value for row in zip(*(smoothed(list(column), sigma) for column in zip(*rows))) for value in row]
+
+
 class PngTest(ProgramTest):
     def saved(self, data: bytes) -> Path:
         path = self.folder / "a picture.png"
         path.write_bytes(data)
         return path
 
-    def result_of(self, program: str, picture: Picture) -> Picture:
-        self.output_of(run(program, self.saved(encode(picture)), self.folder / "out.png"))
+    def result_of(self, program: str, picture: Picture, *more: str) -> Picture:
+        self.output_of(run(program, self.saved(encode(picture)), self.folder / "out.png", *more))
         return decode((self.folder / "out.png").read_bytes())
 
 
@@ -122,6 +135,28 @@ class Equalise(PngTest):
         colours, alphas = picture.chunks[b"PLTE"], picture.chunks[b"tRNS"]
         pixels: Pixels = [[(*colours[3 * i : 3 * i + 3], alphas[i]) for (i,) in row] for row in picture.pixels]
         self.assertEqual(self.result_of("PNG_EQUALISE", picture), equalised(Picture(RGBA, 8, pixels)))
+
+
+class Blur(PngTest):
+    def test_samples_are_the_nearest_to_the_exact_ones(self) -> None:
+        for colour, depth, sigma in (RGB, 8, 1.5), (RGB, 8, 16), (GREY, 16, 0):
+            picture = make_picture(colour, depth)
+            result = self.result_of("PNG_BLUR", picture, str(sigma))
+            for channel in range(CHANNELS[colour]):
+                seen = [pixel[channel] for row in result.pixels for pixel in row]
+                errors = [abs(a - b) for a, b in zip(seen, gaussian(picture, channel, sigma), strict=True)]
+                self.assertLess(max(errors), 0.501, f"sigma {sigma}")
+
+    def test_invisible_colours_do_not_bleed(self) -> None:
+        picture = Picture(RGBA, 8, [[(200, 10, 30, 255), (0, 255, 0, 0)] * 3] * 9)
+        result = self.result_of("PNG_BLUR", picture, "1")
+        self.assertEqual({pixel[:3] for row in result.pixels for pixel in row}, {(200, 10, 30)})
+        alphas = [pixel[3] for row in result.pixels for pixel in row]
+        self.assertEqual(alphas, [round(alpha) for alpha in gaussian(picture, 3, 1)])
+
+    def test_a_bad_sigma_is_named(self) -> None:
+        for sigma in "16.5", "-1", "nan", "2,5", "":
+            self.assert_refused(run("PNG_BLUR", "in.png", "out.png", sigma), 2, f"SIGMA is '{sigma}'")
 
 
 if __name__ == "__main__":
