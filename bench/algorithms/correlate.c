@@ -81,8 +81,12 @@ FERRY_FUNC int is_pixel_right(const bench_job *job, FERRY_GLOBAL const uint8_t *
 
 KERNEL(check)
 {
-    uint32_t bad = 0;
+    /* A separable window is summed cell by cell here, so a large one is checked on a sample. */
+    uint64_t cells = (2 * job.depth + 1) * (2 * job.radius + 1) * (2 * job.radius + 1);
+    uint32_t bad = 0, one_in = job.window == BENCH_SEPARABLE ? (uint32_t)cells / 128 + 1 : 1;
     EACH_INDEX (i) {
+        if ((uint32_t)bench_hash(i / 64) % one_in != 0)
+            continue;
         uint64_t row = i / (job.cols * job.channels), x = i % (job.cols * job.channels);
         uint64_t to = job.dst_offset + row * job.dst_pitch + x * job.dst_elem;
         bad += !is_pixel_right(&job, dst + to, src, aux, row / job.rows, row % job.rows, x);

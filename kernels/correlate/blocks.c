@@ -13,8 +13,16 @@
 
 #define MOVES (LAYERS > 1)
 #define BLOCK_BYTES (WIDTH * DST_ELEM) /* of one row */
+
+/* Fewer lanes are not named at all, which leaves their number to the compiler. */
+#if FERRY_LANES >= 32
 #define SHIFTS STENCIL_SHIFTS(FERRY_LANES, BLOCK_BYTES)
 #define LANES (SHIFTS ? FERRY_LANES : 1)
+#define FROM_LANE_BEFORE(word) ferry_lane_shuffle_up_u32(word, 1)
+#else
+#define SHIFTS 0
+#define LANES 1
+#endif
 
 #if SHIFTS
 
@@ -26,7 +34,7 @@ FERRY_INLINE ferry_u32x4 shift_by_lanes(ferry_u32x4 vector, uint32_t bytes)
     ferry_split_u32x4(words + 4, vector);
     FERRY_UNROLL
     for (uint32_t i = 0; i < 4; i++)
-        words[i] = ferry_lane_shuffle_up_u32(words[4 + i], 1);
+        words[i] = FROM_LANE_BEFORE(words[4 + i]);
     FERRY_UNROLL
     for (uint32_t i = 0; i < 6; i++)
         words[i] = skip & 8 ? words[i + 2] : words[i];
@@ -39,13 +47,28 @@ FERRY_INLINE ferry_u32x4 shift_by_lanes(ferry_u32x4 vector, uint32_t bytes)
     return ferry_join_u32x4(words);
 }
 
+/* The same by whole words, where all lanes shift by the same. */
+FERRY_INLINE ferry_u32x4 shift_together(ferry_u32x4 v, uint32_t bytes)
+{
+    if (bytes == 0)
+        return v;
+    uint32_t w = FROM_LANE_BEFORE(v.w);
+    if (bytes == 4)
+        return ferry_make_u32x4(w, v.x, v.y, v.z);
+    uint32_t z = FROM_LANE_BEFORE(v.z);
+    if (bytes == 8)
+        return ferry_make_u32x4(z, w, v.x, v.y);
+    return ferry_make_u32x4(FROM_LANE_BEFORE(v.y), z, w, v.x);
+}
+
 /* The chunk is `at` bytes into a row that ends `end` bytes from `to`. */
 FERRY_INLINE void put_shifted(ferry_global_bytes to, ferry_u32x4 chunk, int32_t at, int32_t end,
                               bool is_wanted)
 {
     /* The mask tells the compiler which shifts cannot occur. */
     uint32_t skew = ferry_skew(to, 16) & (16 - DST_ELEM);
-    chunk = shift_by_lanes(chunk, skew);
+    bool rows_match = DST_ELEM >= 4 && (GOES_DOWN || HEIGHT * DST_ELEM % 16 == 0);
+    chunk = rows_match ? shift_together(chunk, skew) : shift_by_lanes(chunk, skew);
     at -= (int32_t)skew;
     if (is_wanted && at >= 0 && at + 16 <= end)
         ferry_store(ferry_u32x4, to + at, chunk);
@@ -160,7 +183,8 @@ FERRY_INLINE void fetch_step(ferry_local_bytes to, ferry_global_const_bytes src,
     /* The pitch is whole chunks already, and this tells the compiler. */
     ferry_fetch_halo(to + (HALO - before) * ELEM, p.local_pitch / 16 * 16,
                      (FERRY_GLOBAL const elem_t *)src, p.src_pitch, is_zero ? 0 : p.rows, p.pixels,
-                     CHANNELS, top, (int64_t)t.left - before, rows, before + t.cols + after, p.border);
+                     CHANNELS, top, (int64_t)t.left - before, rows, before + t.cols + after,
+                     p.border);
 }
 
 FERRY_KERNEL void ferry_correlate_blocks(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src),
@@ -183,10 +207,12 @@ FERRY_KERNEL void ferry_correlate_blocks(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(s
     }
     sum_t sums[LAYERS * BLOCK] = {0};
     window w = {memory, 0, pitch, row_offsets};
-    output out = {t.to, memory + p.output_offset, 0, MOVES ? 0 : t.rows, t.cols * DST_ELEM, t.left == 0};
+    output out = {t.to,       memory + p.output_offset, 0, MOVES ? 0 : t.rows, t.cols * DST_ELEM,
+                  t.left == 0};
 #if MOVES
-    uint32_t steps = GOES_DOWN ? (read_rows + p.step_rows - 1) / p.step_rows
-                               : (uint32_t)ferry_min(p.planes - front, p.tile_planes) + 2 * RADIUS_Z;
+    uint32_t steps = GOES_DOWN
+                         ? (read_rows + p.step_rows - 1) / p.step_rows
+                         : (uint32_t)ferry_min(p.planes - front, p.tile_planes) + 2 * RADIUS_Z;
     /* Each turn begins to stage one step, and sums the one before it. */
     FERRY_NO_UNROLL
     for (uint32_t next = 0; next <= steps; next++) {

@@ -33,7 +33,7 @@ FERRY_INLINE void stage_tile(tile t, ferry_global_const_bytes from, uint32_t row
     ferry_barrier();
 }
 
-/* Walks the tile in dst's order. */
+/* A place in the tile. */
 typedef struct cursor {
     uint32_t at, byte, row, col;
 } cursor;
@@ -56,31 +56,32 @@ FERRY_INLINE cursor seek(tile t, uint32_t col, uint32_t offset, transpose_params
     return c;
 }
 
-FERRY_INLINE cursor advance(cursor c, transpose_params p)
+/* A count that comes round after `size` steps, in 16 bits of fraction, for fewer than 16 steps. A
+ * multiplication then gives its turns, where comparing and selecting would take far longer. */
+FERRY_INLINE uint32_t as_fraction(uint32_t count, uint32_t size, uint32_t step)
 {
-    bool ends_elem = WHOLE || c.byte + UNIT == ELEM;
-    bool ends_line = SHAPE != TRANSPOSE_RUNS && ends_elem && c.row + 1 == (uint32_t)p.rows;
-    bool ends_matrix = SHAPE == TRANSPOSE_MATRICES && ends_line && c.col + 1 == (uint32_t)p.cols;
-    uint32_t next_row = p.local_pitch + UNIT - ELEM;
-    uint32_t next_col = next_row - (uint32_t)p.rows * p.local_pitch + ELEM;
-    uint32_t next_matrix = next_col - (uint32_t)p.cols * ELEM + (uint32_t)p.src_stride;
-    c.at += ends_matrix ? next_matrix : ends_line ? next_col : ends_elem ? next_row : UNIT;
-    c.byte = ends_elem ? 0 : c.byte + UNIT;
-    c.row = ends_line ? 0 : c.row + ends_elem;
-    c.col = ends_matrix ? 0 : c.col + ends_line;
-    return c;
+    return (uint32_t)ferry_max((int32_t)(count + ferry_min(size, 16U) - size), 0) * step | 1;
 }
 
 FERRY_INLINE ferry_u32x4 gather_chunk(tile t, cursor c, transpose_params p)
 {
-    uint32_t words[4];
+    uint32_t words[4], rows = (uint32_t)p.rows, cols = (uint32_t)p.cols;
+    uint32_t next_row = p.local_pitch - ELEM, next_col = ELEM - rows * p.local_pitch;
+    uint32_t next_matrix = (uint32_t)p.src_stride - cols * ELEM;
+    uint32_t byte = as_fraction(c.byte, 16, p.byte_part),
+             row = as_fraction(c.row, rows, p.row_part);
+    uint32_t col = as_fraction(c.col, cols, p.col_part);
     FERRY_UNROLL
     for (uint32_t i = 0; i < 16 / UNIT; i++) {
-        uint32_t unit[4];
-        load_words(UNIT < 4 ? unit : words + i * UNIT / 4, padded(t, c.at), UNIT);
+        uint32_t elems = WHOLE || i == 0 ? i : (byte + i * UNIT * p.byte_part) >> 16;
+        uint32_t lines = SHAPE == TRANSPOSE_RUNS || i == 0 ? 0 : (row + elems * p.row_part) >> 16;
+        uint32_t matrices =
+            SHAPE != TRANSPOSE_MATRICES || i == 0 ? 0 : (col + lines * p.col_part) >> 16;
+        uint32_t unit[4],
+            at = c.at + i * UNIT + elems * next_row + lines * next_col + matrices * next_matrix;
+        load_words(UNIT < 4 ? unit : words + i * UNIT / 4, padded(t, at), UNIT);
         if (UNIT < 4)
             set_bits(words, i, UNIT, unit[0]);
-        c = advance(c, p);
     }
     return ferry_join_u32x4(words);
 }

@@ -49,6 +49,8 @@ typedef struct transpose_params {
 
     /* 2^31 over each of these, rounded up: elem_bytes, tile_cols, rows and cols. */
     uint32_t by_elem, by_tile_cols, by_rows, by_cols;
+    /* 2^16 over elem_bytes, rows and cols, or over 16 if that is less, plus 1. */
+    uint32_t byte_part, row_part, col_part, padding;
 
     permute_axis outer[PERMUTE_OUTER_AXES]; /* the count is 0 after the last */
 } transpose_params;
@@ -90,7 +92,8 @@ typedef struct box_params {
     /* A line's units repeat with a period, that of all its axes but the last. */
     uint32_t period, by_period, period_step;
     uint32_t rows_offset, units_offset, staged_offset, pad_shift;
-    uint32_t line_mask; /* a line's chunks count from a multiple of this + 1 */
+    uint32_t line_mask;                 /* a line's chunks count from a multiple of this + 1 */
+    uint32_t has_part_sectors, padding; /* some line begins or ends inside a sector */
 } box_params;
 
 /* ---- The CPU form ---- */

@@ -52,8 +52,9 @@ FERRY_KERNEL void ferry_permute_runs(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src),
             uint32_t at = r.cut.head + 16 * cell.col;
             is_wanted[i] = cell.row < runs && cell.col < r.cut.chunks;
             to[i] = r.to + at;
-            if (is_wanted[i])
-                chunks[i] = load_chunk(r.from + at);
+            /* A branch would keep the loads apart, so one that is not wanted goes somewhere safe.
+             */
+            chunks[i] = load_chunk(is_wanted[i] ? r.from + at : RANGE(src) + 16);
             ferry_next_cell(&cell);
         }
         FERRY_UNROLL

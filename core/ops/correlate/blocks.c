@@ -6,11 +6,11 @@ typedef struct tile_sizes {
 } tile_sizes;
 
 /* Heavy floats need more to do for each item: 0.82 for odd f32 of radius 3; 0.79 at 16 KiB. */
-static const tile_sizes light_floats = {256, 16 << 10, 1024}, heavy_floats = {128, 32 << 10, 512},
-                        integers = {128, 16 << 10, 512};
+static const tile_sizes light_floats = {256, 24 << 10, 1024}, heavy_floats = {128, 32 << 10, 512},
+                        integers = {128, 24 << 10, 512};
 
 /* For a group that goes down rows or through planes, `bytes` is what it stages at a time. */
-static const tile_sizes bands = {128, 16 << 10, 2048}, layers = {256, 32 << 10, 512};
+static const tile_sizes bands = {64, 16 << 10, 1024}, layers = {128, 32 << 10, 512};
 
 enum {
     USUAL_SUM_WORDS = 72, /* that an item holds, if it can do with so few */
@@ -36,9 +36,11 @@ static void find_zeros(const ferry_stencil_request *request, bool *is_star, bool
     size_t across = ferry_taps(request, AXIS_X), down = ferry_taps(request, AXIS_Y);
     size_t count[2] = {0}, zeros[2] = {0};
     for (size_t i = 0; request->skips_zeros && i < ferry_weight_count(request); i++) {
-        bool is_off = !request->is_separable && (i % across != request->radius[AXIS_X]) +
-                                                        (i / across % down != request->radius[AXIS_Y]) +
-                                                        (i / across / down != request->radius[AXIS_Z]) > 1;
+        bool is_off =
+            !request->is_separable && (i % across != request->radius[AXIS_X]) +
+                                              (i / across % down != request->radius[AXIS_Y]) +
+                                              (i / across / down != request->radius[AXIS_Z]) >
+                                          1;
         count[is_off]++;
         zeros[is_off] += ferry_weight_is_zero(request, i);
     }
@@ -60,11 +62,13 @@ static void choose_block(blocks *b)
                 : b->width == CHUNK && widest > 1                  ? 2
                                                                    : 4;
     size_t words = b->rolled * ferry_sum_bytes(request) / sizeof(uint32_t);
-    while (b->rolled > 1 && b->height > 1 && words * b->width * b->height > TUNE("C_WORDS", USUAL_SUM_WORDS))
+    while (b->rolled > 1 && b->height > 1 &&
+           words * b->width * b->height > TUNE("C_WORDS", USUAL_SUM_WORDS))
         b->height /= 2;
     while (b->rolled > 1 && b->width > 1 &&
-           words * b->width > (b->width > 4 ? TUNE("C_WORDS", USUAL_SUM_WORDS)
-                                            : TUNE("C_MOST", most_sum_words[b->plan.device->variants->class])))
+           words * b->width >
+               (b->width > 4 ? TUNE("C_WORDS", USUAL_SUM_WORDS)
+                             : TUNE("C_MOST", most_sum_words[b->plan.device->variants->class])))
         b->width /= 2;
     size_t lanes = b->plan.device->info->lanes;
     b->lanes = STENCIL_SHIFTS(lanes, b->width * b->dst_elem) ? lanes : 1;
@@ -110,18 +114,23 @@ static size_t halo_rows(const blocks *b)
                              request->border);
 }
 
-/* Cuts a row into tiles of about `usual` blocks, or one of up to `most`. Returns a tile's blocks. */
+/* Cuts a row into tiles of about `usual` blocks, or one of up to `most`. Returns a tile's blocks.
+ */
 static size_t cut_row(const blocks *b, size_t usual, size_t most)
 {
     stencil_shape *shape = b->plan.shape;
     size_t overlap = shape->overlap;
     /* Shifted, a row reaches into one more block; and the first tile has no overlap. */
-    size_t in_row = ferry_max(ferry_div_up(shape->cols + overlap * (b->width - 1), b->width) - overlap, 1);
-    size_t step = overlap ? 1 : ferry_min(FERRY_LINE_BYTES / (b->width * b->elem), ferry_max(usual / 2, 1));
-    size_t own = in_row + overlap <= most ? in_row : ferry_even_piece(in_row, usual - overlap, step);
+    size_t in_row =
+        ferry_max(ferry_div_up(shape->cols + overlap * (b->width - 1), b->width) - overlap, 1);
+    size_t step =
+        overlap ? 1 : ferry_min(FERRY_LINE_BYTES / (b->width * b->elem), ferry_max(usual / 2, 1));
+    size_t own =
+        in_row + overlap <= most ? in_row : ferry_even_piece(in_row, usual - overlap, step);
     shape->tile_cols = (uint32_t)((own + overlap) * b->width);
     shape->tiles_across = (uint32_t)ferry_div_up(in_row, own);
-    shape->local_pitch = (uint32_t)(ferry_round_up(shape->tile_cols * b->elem, CHUNK) + halo_bytes(b));
+    shape->local_pitch =
+        (uint32_t)(ferry_round_up(shape->tile_cols * b->elem, CHUNK) + halo_bytes(b));
     return own + overlap;
 }
 
@@ -143,9 +152,9 @@ static void plan_tile(const blocks *b, tile_sizes tile)
     shape->step_rows = shape->tile_rows;
     b->plan.pass->items = tile.items;
     if (shape->planes > 1)
-        b->plan.pass->items =
-            ferry_min(tile.items, ferry_round_up(shape->tile_rows / b->height * row_bytes / block_bytes,
-                                                 b->plan.device->info->lanes));
+        b->plan.pass->items = ferry_min(
+            tile.items, ferry_round_up(shape->tile_rows / b->height * row_bytes / block_bytes,
+                                       b->plan.device->info->lanes));
 }
 
 /* The rows or planes that a group goes through, if there are `across` such ways side by side. */
@@ -198,7 +207,8 @@ static bool fit_tiles(const blocks *b, tile_sizes tile, bool has_output_tile)
             bytes += (size_t)shape->step_rows * shape->output_pitch;
         }
         size_t table_words = shape->rows + 2 * plan.request->radius[AXIS_Y];
-        ferry_finish_stencil_plan(plan, bytes, plan.kind == FERRY_STENCIL_FEW_ROWS ? table_words : 0);
+        ferry_finish_stencil_plan(plan, bytes,
+                                  plan.kind == FERRY_STENCIL_FEW_ROWS ? table_words : 0);
         if (plan.pass->local_bytes <= ferry_local_room(plan.pass->kernel))
             return true;
     }
@@ -220,13 +230,16 @@ ferry_status ferry_plan_stencil_blocks(ferry_stencil_plan plan)
 {
     const ferry_stencil_request *request = plan.request;
     stencil_shape *shape = plan.shape;
-    blocks b = {plan, ferry_type_bytes(request->type), .dst_elem = ferry_type_bytes(request->dst_type)};
+    blocks b = {plan, ferry_type_bytes(request->type),
+                .dst_elem = ferry_type_bytes(request->dst_type)};
     choose_block(&b);
     FERRY_TRY(get_variant(&b));
     tile_sizes tile = wished_tile(&b);
-    tile = (tile_sizes){TUNE("C_ITEMS", tile.items), TUNE("C_BYTES", tile.bytes), TUNE("C_ROW", tile.row_bytes)};
+    tile = (tile_sizes){TUNE("C_ITEMS", tile.items), TUNE("C_BYTES", tile.bytes),
+                        TUNE("C_ROW", tile.row_bytes)};
     tile.items = ferry_fitting_items(plan.pass->kernel, tile.items);
-    bool is_aligned = ferry_stencil_dst_skews(request) % ferry_min(b.width * b.dst_elem, CHUNK) == 0;
+    bool is_aligned =
+        ferry_stencil_dst_skews(request) % ferry_min(b.width * b.dst_elem, CHUNK) == 0;
     shape->overlap = !is_aligned && b.lanes > 1;
     shape->tile_planes = 1;
     while (!fit_tiles(&b, tile, !is_aligned && b.lanes == 1) && tile.row_bytes > 2 * CHUNK)

@@ -30,7 +30,8 @@ static const size_t fused_radius[] = {[FERRY_CLASS_GPU] = 8, [FERRY_CLASS_NVIDIA
 bool ferry_gpu_fuses(const ferry_device *device, const ferry_stencil_request *request)
 {
     const size_t *radius = request->radius;
-    size_t most = radius[AXIS_Z] ? STENCIL_SMALL_RADIUS : TUNE("C_FUSE", fused_radius[device->variants->class]);
+    size_t most = radius[AXIS_Z] ? STENCIL_SMALL_RADIUS
+                                 : TUNE("C_FUSE", fused_radius[device->variants->class]);
     return radius[AXIS_Z] <= most && radius[AXIS_Y] <= most && radius[AXIS_X] <= most;
 }
 
@@ -46,9 +47,11 @@ static ferry_stencil_kind choose_blocks(const ferry_stencil_request *request)
         return FERRY_STENCIL_FEW_ROWS;
     if (request->is_separable && !is_small)
         return FERRY_STENCIL_DOWN;
-    bool is_large = request->cols * ferry_type_bytes(request->type) >= TUNE("C_BANDROW", BAND_ROW_BYTES) &&
-                    request->rows >= BAND_WINDOWS * ferry_taps(request, AXIS_Y);
-    return radius > 0 && is_large && TUNE("C_DOWN", request->is_separable) ? FERRY_STENCIL_DOWN : FERRY_STENCIL_TILES;
+    bool is_large =
+        request->cols * ferry_type_bytes(request->type) >= TUNE("C_BANDROW", BAND_ROW_BYTES) &&
+        request->rows >= BAND_WINDOWS * ferry_taps(request, AXIS_Y);
+    return radius > 0 && is_large && TUNE("C_DOWN", request->is_separable) ? FERRY_STENCIL_DOWN
+                                                                           : FERRY_STENCIL_TILES;
 }
 
 /* Strips take only one image of one type and channel, and a square with all its cells. */
@@ -81,10 +84,8 @@ static ferry_stencil_kind choose_kind(const ferry_device *device,
                            : UNALIGNED_NARROW_BYTES;
     if (request->src_pitch <= ferry_min(narrow_bytes, 2 * (request->cols * elem + CHUNK)))
         return FERRY_STENCIL_NARROW;
-    if (TUNE("C_NOSLOTS", 0))
-        return choose_blocks(request);
-    if (is_small && radius > STENCIL_LIGHT_RADIUS && elem > 1 &&
-        request->rows >= LEAST_LOW_ROWS && request->rows * elem <= LOW_COLUMN_BYTES)
+    if (is_small && radius > STENCIL_LIGHT_RADIUS && elem > 1 && request->rows >= LEAST_LOW_ROWS &&
+        request->rows * elem <= LOW_COLUMN_BYTES)
         return FERRY_STENCIL_LOW;
     bool suits_slots = is_small ? elem < sizeof(float) && radius > 0 && !is_aligned
                                 : request->type == FERRY_F64 && device->traits->args_are_constants;
@@ -93,18 +94,25 @@ static ferry_stencil_kind choose_kind(const ferry_device *device,
     return choose_blocks(request);
 }
 
-/* A plan that does not fit in local memory runs nothing, and clears `*fits`; unless that is NULL. */
+/* A plan that does not fit in local memory runs nothing, and clears `*fits`; unless that is NULL.
+ */
 static ferry_status run(ferry_queue *queue, const ferry_stencil_request *request,
                         ferry_stencil_kind kind, bool *fits)
 {
     size_t count = ferry_weight_count(request), dst_elem = ferry_type_bytes(request->dst_type);
-    bool stages_weights = STENCIL_STAGES_WEIGHTS(count, STENCIL_LOOPS_OVER_ROWS(kind, request->radius[AXIS_Y]),
-                                                 queue->device->traits->args_are_constants);
+    bool stages_weights =
+        STENCIL_STAGES_WEIGHTS(count, STENCIL_LOOPS_OVER_ROWS(kind, request->radius[AXIS_Y]),
+                               queue->device->traits->args_are_constants);
     size_t passed_bytes = ((stages_weights ? 1 : count) + 1) * ferry_sum_bytes(request);
     stencil_params params;
-    params.shape = (stencil_shape){request->rows, request->cols, request->dst_pitch,
-                                   request->src_pitch, request->planes, request->dst_plane_pitch,
-                                   request->src_plane_pitch, request->cols / request->channels,
+    params.shape = (stencil_shape){request->rows,
+                                   request->cols,
+                                   request->dst_pitch,
+                                   request->src_pitch,
+                                   request->planes,
+                                   request->dst_plane_pitch,
+                                   request->src_plane_pitch,
+                                   request->cols / request->channels,
                                    .border = request->border};
     params.shape.has_part_sectors = request->dst_pitch != request->cols * dst_elem &&
                                     ferry_stencil_dst_skews(request) % FERRY_SECTOR_BYTES != 0;

@@ -2,8 +2,9 @@
 #include "permute.h"
 
 enum {
-    /* A side of a matrix this long makes good runs without the help of another axis. */
-    LONG_SIDE_BYTES = 512,
+    /* A matrix with sides this long in dst and in src needs no other axis to make good runs. */
+    LONG_LINE_BYTES = 512,
+    LONG_ROW_BYTES = 128,
     LARGE_MATRIX_BYTES = 8 << 10, /* and this much is enough work for a group */
 };
 
@@ -57,10 +58,10 @@ static bool add_batch_axis(ferry_matrices *m, permute_axis axis)
     } else {
         m->outer[m->outer_dims++] = axis;
     }
-    size_t long_side = TUNE("P_LONG", LONG_SIDE_BYTES);
+    size_t long_side = TUNE("P_LONG", LONG_LINE_BYTES);
     return (line_bytes >= long_side ||
             (size_t)axis.dst_step >= m->dst_pitch * (m->cols - 1) + line_bytes) &&
-           (row_bytes >= long_side || axis.src_step == 0 ||
+           (row_bytes >= TUNE("P_LONGROW", LONG_ROW_BYTES) || axis.src_step == 0 ||
             ferry_magnitude(axis.src_step) >= m->src_pitch * (m->rows - 1) + row_bytes);
 }
 

@@ -9,7 +9,7 @@ enum {
     /* Runs this long go straight from src to dst: the first if all are aligned. */
     ALIGNED_RUN_BYTES = 128,
     LONG_RUN_BYTES = 512,
-    LINE_FAVOUR = 2,      /* lines are this much longer than rows: scattered writes cost more */
+    LINE_FAVOUR = 4,      /* lines are this much longer than rows: scattered writes cost more */
     MOST_PERIOD = 1024,   /* units */
     MOST_GAP = 2 * CHUNK, /* that a row is staged with */
     SHARING_ITEMS = 8,
@@ -227,29 +227,28 @@ static box_axis axis_of_boxes(const box *b, const axis *a)
                       .back = (uint16_t)(a->whole.src_step < 0 ? reach : 0)};
 }
 
-static size_t distance(const box *b, box_axis boxes)
-{
-    size_t in_src = b->is_direct ? SIZE_MAX : TUNE("P_ORDER", 1) * ferry_magnitude(boxes.src_step);
-    return ferry_min((size_t)boxes.dst_step, in_src);
-}
-
-/* Neighbouring boxes share sectors, so groups go first along the axis where they lie closest.
- * Returns their number. */
+/* Neighbouring boxes share sectors of dst, so groups go in its order. Returns their number. */
 static size_t list_axes(const box *b, box_params *p)
 {
     size_t groups = 1, listed = 0;
     for (const axis *a = b->axes; a < b->axes + b->dims; a++) {
         if (a->is_in_row && a->whole.src_step < 0)
             p->sizes.back += (uint32_t)((a->side - 1) * ferry_magnitude(a->whole.src_step));
-        if (is_full(a))
-            continue;
-        box_axis boxes = axis_of_boxes(b, a);
-        size_t at = listed++;
-        for (; at > 0 && distance(b, p->axes[at - 1]) > distance(b, boxes); at--)
-            p->axes[at] = p->axes[at - 1];
-        p->axes[at] = boxes;
+        if (!is_full(a))
+            p->axes[listed++] = axis_of_boxes(b, a);
         groups *= ferry_div_up(a->whole.count, a->side);
     }
+    if (TUNE("P_SWAP", 0) && listed > 1)
+        for (size_t k = 1, n = 0; k < b->dims; k++) {
+            if (k == b->row_open && n > 1) {
+                box_axis t = p->axes[n];
+                for (; n > 1; n--)
+                    p->axes[n] = p->axes[n - 1];
+                p->axes[1] = t;
+                break;
+            }
+            n += !is_full(&b->axes[k]);
+        } /*TUNE*/
     return groups;
 }
 
@@ -295,6 +294,7 @@ static void plan_staging(const box *b, const ferry_layout *layout, size_t items,
     if (skews % CHUNK != 0)
         p->end_units =
             (uint32_t)(ferry_min(2 * (CHUNK - ferry_low_bit(skews)), b->line_bytes) / b->unit);
+    p->has_part_sectors = TUNE("P_PRE", 1) && skews % FERRY_SECTOR_BYTES != 0;
     p->line_mask =
         b->line_bytes >= TUNE("P_SECTOR", FERRY_LINE_BYTES) ? FERRY_SECTOR_BYTES - 1 : CHUNK - 1;
     p->line_items = items_for(b->line_bytes, p->sizes.lines, items);

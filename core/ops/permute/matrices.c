@@ -5,8 +5,11 @@ enum { LEAST_TILE_BYTES = 1024 };
 
 enum {
     ITEMS = 256,
-    RUN_ITEMS = 256, /* for tiles of runs with whole elements: 0.94 for odd f32; 0.92 at 256 */
-    TILE_BYTES = 24 << 10,
+    TILE_BYTES = 16 << 10,
+    /* Runs that begin before their tile waste less in a larger one, which more items then share if
+     * the elements are whole words: 0.86 for odd f32 on an H200; 0.84 with the usual ones. */
+    SKEWED_TILE_BYTES = 24 << 10,
+    SKEWED_ITEMS = 512,
     LARGE_TILE_BYTES = 32 << 10, /* for elements under 4 bytes: 0.96 for u8; 0.93 at 16 KiB */
     ROW_BYTES = 256,             /* the least that a tile reads of a row */
     RUN_BYTES = 128,             /* and writes of a line */
@@ -129,10 +132,10 @@ static bool has_gaps(const ferry_matrices *request)
     return request->dst_pitch != request->rows * request->elem_bytes;
 }
 
-/* It shrinks with the usual size. */
-static size_t large_tile_bytes(const tiling *plan)
+/* Other sizes shrink with the usual one. */
+static size_t shrunk(const tiling *plan, size_t tile_bytes)
 {
-    return plan->tile_bytes * TUNE("T_LARGE", LARGE_TILE_BYTES) / TUNE("T_BYTES", TILE_BYTES);
+    return plan->tile_bytes * tile_bytes / TUNE("T_BYTES", TILE_BYTES);
 }
 
 static bool plan_matrices(tiling *plan)
@@ -156,7 +159,8 @@ static bool plan_lines(tiling *plan)
     const ferry_matrices *request = plan->request;
     size_t line_bytes = request->rows * request->elem_bytes,
            step = elems_per(2 * CHUNK, request->elem_bytes);
-    size_t tile_bytes = request->rows > FEW_ROWS ? large_tile_bytes(plan) : plan->tile_bytes;
+    size_t tile_bytes =
+        request->rows > FEW_ROWS ? shrunk(plan, LARGE_TILE_BYTES) : plan->tile_bytes;
     bool is_short = has_gaps(request) ? line_bytes <= GAPPED_LINE_BYTES
                                       : request->rows <= FEW_ROWS || line_bytes <= SHORT_LINE_BYTES;
     if (!is_short || line_bytes * step > tile_bytes)
@@ -178,7 +182,10 @@ static void plan_runs(tiling *plan)
     size_t pitches = plan->dst_steps | sector;
     size_t shift = sector - ferry_low_bit(pitches) + plan->dst_address % ferry_low_bit(pitches);
     plan->shape = TRANSPOSE_RUNS;
-    size_t tile_bytes = elem < 4 ? large_tile_bytes(plan) : plan->tile_bytes;
+    size_t tile_bytes =
+        shrunk(plan, elem < 4                          ? LARGE_TILE_BYTES
+                     : shift > 0 || elem != plan->unit ? TUNE("T_SKEWED", SKEWED_TILE_BYTES)
+                                                       : TUNE("T_BYTES", TILE_BYTES));
     p->sector_mask = (uint32_t)sector - 1;
     p->extra_rows = (uint32_t)ferry_div_up(shift, elem);
     p->has_ends = (plan->dst_skews | request->rows * elem) % CHUNK != 0;
@@ -187,8 +194,7 @@ static void plan_runs(tiling *plan)
     size_t least_rows = ferry_min(ferry_round_up(ferry_div_up(RUN_BYTES, elem), row_step), reach);
     size_t most_cols = ferry_max(tile_bytes / (least_rows * elem), 1);
     size_t col_step = plan->tile_bytes > LEAST_TILE_BYTES ? elems_per(2 * CHUNK, elem) : 1;
-    size_t cols =
-        reach > least_rows ? ferry_min(TUNE("T_ROW", ROW_BYTES) / elem, most_cols) : most_cols;
+    size_t cols = reach > least_rows ? ferry_min(ROW_BYTES / elem, most_cols) : most_cols;
     p->tile_cols = (uint32_t)(request->cols <= ferry_min(cols + cols / 2, most_cols)
                                   ? request->cols
                                   : ferry_even_piece(request->cols, cols, col_step));
@@ -221,6 +227,11 @@ static void plan_gaps(tiling *plan)
     }
 }
 
+static uint32_t part_of(size_t size)
+{
+    return (uint32_t)((1 << 16) / ferry_min(size, CHUNK) + 1);
+}
+
 static void make_plan(tiling *plan)
 {
     const ferry_matrices *request = plan->request;
@@ -246,6 +257,9 @@ static void make_plan(tiling *plan)
     p->by_tile_cols = ferry_divisor_magic(p->tile_cols);
     p->by_rows = ferry_divisor_magic(request->rows);
     p->by_cols = ferry_divisor_magic(request->cols);
+    p->byte_part = part_of(request->elem_bytes);
+    p->row_part = part_of(request->rows);
+    p->col_part = part_of(request->cols);
 }
 
 static tiling begin_plan(const ferry_matrices *request)
@@ -288,7 +302,7 @@ ferry_status ferry_permute_matrices(ferry_queue *queue, const ferry_matrices *re
            across = ferry_div_up(request->cols, p->tile_cols);
     p->tiles_down = (uint32_t)down;
     p->tiles_across = (uint32_t)across;
-    size_t band = across < FEW_ACROSS ? NARROW_BAND : TUNE("T_BAND", BAND);
+    size_t band = across < FEW_ACROSS ? NARROW_BAND : BAND;
     p->band = (uint32_t)ferry_even_piece(down, band, 1);
     size_t batches = ferry_div_up(request->count, p->tile_matrices);
     p->batches = request->outer_dims ? (uint32_t)batches : 0;
@@ -310,8 +324,9 @@ ferry_status ferry_permute_matrices(ferry_queue *queue, const ferry_matrices *re
                                          {"WHOLE", .number = plan.unit == request->elem_bytes},
                                          {"SHAPE", .text = shapes[plan.shape]}),
                           &pass.kernel));
-    bool has_whole_runs = plan.shape == TRANSPOSE_RUNS && plan.unit == request->elem_bytes;
-    size_t items = has_whole_runs ? TUNE("T_RUN_ITEMS", RUN_ITEMS) : TUNE("T_ITEMS", ITEMS);
+    bool has_whole_words = plan.unit == request->elem_bytes && plan.unit >= sizeof(uint32_t);
+    size_t items = p->extra_rows > 0 && has_whole_words ? TUNE("T_RUN_ITEMS", SKEWED_ITEMS)
+                                                        : TUNE("T_ITEMS", ITEMS);
     /* A small matrix of a batch is a small tile, with no work for so many. */
     items = ferry_min(
         items, ferry_round_up(pass.local_bytes / (2 * CHUNK) + 1, queue->device->info->lanes));

@@ -84,24 +84,34 @@ FERRY_INLINE int64_t ferry_border_element(int64_t index, int64_t pixels, uint32_
 
 #define FERRY_HALO_BATCH 3
 
-/* Item `index` of `count` does its share of a row of that many aligned chunks, from an address with
- * 3 readable bytes on each side. */
+/* Item `index` of `count` does its share of a row of that many aligned chunks, from an address that
+ * is aligned to a word. */
+FERRY_INLINE void ferry_fetch_word_share(ferry_local_bytes to, ferry_global_const_bytes from,
+                                         uint32_t index, uint32_t count)
+{
+#ifdef FERRY_HAS_ASYNC_FETCH
+    /* Neighbouring items take neighbouring words, which lie in different banks. */
+    to += 4 * index;
+    from += 4 * index;
+    FERRY_UNROLL
+    for (uint32_t i = 0; i < 4; i++, to += 4 * count, from += 4 * count)
+        ferry_fetch4(to, from);
+#else
+    (void)count;
+    ferry_store_local(ferry_u32x4, to + 16 * index, ferry_load16_unaligned(from + 16 * index));
+#endif
+}
+
+/* The same from an address with 3 readable bytes on each side. */
 FERRY_INLINE void ferry_fetch_row_share(ferry_local_bytes to, ferry_global_const_bytes from,
                                         uint32_t index, uint32_t count)
 {
-    if (ferry_skew(from, 16) == 0) {
+    if (ferry_skew(from, 16) == 0)
         ferry_fetch16_wide(to + 16 * index, from + 16 * index);
-#ifdef FERRY_HAS_ASYNC_FETCH
-    } else if (ferry_skew(from, 4) == 0) {
-        /* Neighbouring items take neighbouring words, which lie in different banks. */
-        FERRY_UNROLL
-        for (uint32_t i = 0; i < 4; i++)
-            ferry_fetch4(to + 4 * (i * count + index), from + 4 * (i * count + index));
-#endif
-    } else {
-        (void)count;
+    else if (ferry_skew(from, 4) == 0)
+        ferry_fetch_word_share(to, from, index, count);
+    else
         ferry_store_local(ferry_u32x4, to + 16 * index, ferry_load16_unaligned(from + 16 * index));
-    }
 }
 
 /* One element, or zeros for NULL. `in_words` says that both ends and the size allow whole words. */
@@ -156,8 +166,8 @@ FERRY_INLINE void ferry_fetch_inner_rows(ferry_local_bytes to, uint32_t to_pitch
                                from + cell.row * pitch + 16 * cell.col);
     } else if (in_words) {
         FERRY_EACH_CELL (cell, rows, chunks)
-            ferry_fetch_row_share(to + cell.row * to_pitch, from + cell.row * pitch, cell.col,
-                                  cell.cols);
+            ferry_fetch_word_share(to + cell.row * to_pitch, from + cell.row * pitch, cell.col,
+                                   cell.cols);
     } else {
         ferry_get_unaligned_rows(to, to_pitch, from, pitch, rows, chunks);
     }
