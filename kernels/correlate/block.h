@@ -1,6 +1,6 @@
 /* An item's sums for a block of WIDTH x HEIGHT outputs, from staged rows. Where a group moves along
- * an axis, the item has a layer of sums for each tap along it: layer m has had the taps up to m, and
- * takes over from the layer before at each step. */
+ * an axis, the item has a layer of sums for each tap along it: layer m has had the taps up to m,
+ * and takes over from the layer before at each step. */
 #ifndef FERRY_KERNELS_CORRELATE_BLOCK_H
 #define FERRY_KERNELS_CORRELATE_BLOCK_H
 
@@ -12,8 +12,8 @@
 #define ROW_TAPS (GOES_DOWN ? 1 : TAPS_Y) /* within a step */
 #define BLOCK (WIDTH * HEIGHT)
 
-/* The cells on each side of a staged row: those that are needed, rounded out to whole blocks, and to
- * whole chunks. */
+/* The cells on each side of a staged row: those that are needed, rounded out to whole blocks, and
+ * to whole chunks. */
 #define NEAR (RADIUS_X * CHANNELS)
 #define READ_HALO ((NEAR + WIDTH - 1) / WIDTH * WIDTH)
 #define HALO (STENCIL_HALO_BYTES(ELEM, NEAR) / ELEM)
@@ -44,9 +44,10 @@ FERRY_INLINE void load_row(sum_t *values, window w, uint32_t row)
 }
 
 /* Unrolled over its rows, a wide stencil would outgrow the instruction cache; and AMD's compiler
- * would keep 49 doubles of weights in registers, and spill. */
-#if STENCIL_LOOPS_OVER_ROWS(WAY, RADIUS_Y) || \
-    (defined(FERRY_ARGS_ARE_REGISTERS) && SUM_BYTES == 8 && RADIUS_Y == 3 && WINDOW == STENCIL_DENSE)
+ * would keep 49 weights in registers beside doubles or a row of bytes, and spill. */
+#if STENCIL_LOOPS_OVER_ROWS(WAY, RADIUS_Y) ||                                         \
+    (defined(FERRY_ARGS_ARE_REGISTERS) && RADIUS_Y == 3 && WINDOW == STENCIL_DENSE && \
+     (SUM_BYTES == 8 || (FEW_ROWS && ELEM == 1)))
 #define UNROLL_IF_SMALL FERRY_NO_UNROLL
 #else
 #define UNROLL_IF_SMALL FERRY_UNROLL

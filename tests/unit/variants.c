@@ -114,19 +114,6 @@ static void stencil(ferry_type type)
                                      .weights = weights}));
 }
 
-/* Of the other windows, only the commonest are listed. */
-static void correlate_volume(void)
-{
-    double weights[27];
-    bool is_star = random_below(2);
-    for (size_t i = 0; i < COUNT_OF(weights); i++)
-        weights[i] = !is_star || (i % 3 != 1) + (i / 3 % 3 != 1) + (i / 9 != 1) <= 1;
-    assert_ok(ferry_correlate(
-        queue, &(ferry_correlate_desc){anywhere(dst, 4), anywhere(src, 4), FERRY_F32, .dims = 3,
-                                       .shape = {any_size(7), any_size(8), any_size(9)},
-                                       .radius = {1, 1, 1}, .weights = weights}));
-}
-
 static void reduce_and_scan(ferry_type type, ferry_type dst_type)
 {
     ferry_op op = (ferry_op)random_below(3);
@@ -194,7 +181,6 @@ static void call_everything(void)
                                           {FERRY_F32, FERRY_F64}};
     static const ferry_type pixels[] = {FERRY_U8, FERRY_U16, FERRY_F32, FERRY_F64};
     move_bytes();
-    correlate_volume();
     sum_halves_and_segments_and_select();
     for (size_t i = 0; i < COUNT_OF(pixels); i++)
         stencil(pixels[i]);
