@@ -73,7 +73,7 @@ FERRY_FUNC int is_pixel_right(const bench_job *job, FERRY_GLOBAL const uint8_t *
 #endif
     float sum = sum_float(job, src, aux, z, y, x), slack = (float)job->loose;
     if (job->dst_elem == 4)
-        return fabsf(sum - AT(const float, got)) <= slack * 1e-5f * fmaxf(fabsf(sum), 1);
+        return fabsf(sum - AT(const float, got)) <= slack * 1e-5f;
     if (job->kind != BENCH_FLOAT)
         return fabsf(rintf(sum) - pixel_at(job, got)) <= slack;
     return AT(const uint16_t, got) == half_bits(job, sum);

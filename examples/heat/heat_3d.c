@@ -77,9 +77,10 @@ static void step_by_kernel(const cube *c, ferry_kernel *kernel)
 {
     size_t blocks =
         ((c->side - 1) / DEEP + 1) * ((c->side - 1) / HIGH + 1) * ((c->side - 1) / WIDE + 1);
+    double passed = (double)rate, kept = 1 - 6 * passed;
     const ferry_launch_desc step = {.items = {blocks * ITEMS},
                                     .group = {ITEMS},
-                                    FERRY_ARGS(c->next, c->now, c->side, rate, 1 - 6 * rate)};
+                                    FERRY_ARGS(c->next, c->now, c->side, passed, kept)};
     check(ferry_launch(c->queue, kernel, &step));
 }
 

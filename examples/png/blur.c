@@ -11,7 +11,7 @@ static double read_sigma(const char *text)
 {
     char *end;
     double sigma = strtod(text, &end);
-    if (end == text || *end || !(sigma >= 0 && sigma <= MAX_SIGMA))
+    if (end == text || *end || !(sigma >= 0 && sigma * SIGMAS <= FERRY_MAX_SEPARABLE_RADIUS))
         errx(EXIT_USAGE, "SIGMA is '%s', and must be a number from 0 to %d, such as 2.5", text,
              MAX_SIGMA);
     return sigma;

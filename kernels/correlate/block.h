@@ -8,8 +8,13 @@
 
 #define GOES_DOWN (WAY == STENCIL_DOWN)
 #define FEW_ROWS (WAY == STENCIL_FEW_ROWS)
-#define LAYERS (GOES_DOWN ? TAPS_Y : TAPS_Z)
-#define ROW_TAPS (GOES_DOWN ? 1 : TAPS_Y) /* within a step */
+#if GOES_DOWN
+#define LAYERS TAPS_Y
+#define ROW_TAPS 1 /* within a step */
+#else
+#define LAYERS TAPS_Z
+#define ROW_TAPS TAPS_Y
+#endif
 #define BLOCK (WIDTH * HEIGHT)
 
 /* The cells on each side of a staged row: those that are needed, rounded out to whole blocks, and
@@ -60,7 +65,7 @@ FERRY_INLINE void move_layers(sum_t *sums)
         sums[at] = at < BLOCK ? 0 : sums[at - BLOCK];
 }
 
-#if WINDOW == STENCIL_SEPARABLE
+#if IS_SEPARABLE
 
 /* The weights are those along the row, then those across planes, then those across rows. */
 FERRY_INLINE void add_step(sum_t *sums, window w, weights_t weights)
@@ -112,7 +117,7 @@ FERRY_INLINE void pack_row(uint32_t *words, const sum_t *sums, uint32_t y, weigh
 {
     const sum_t *row = sums + (LAYERS - 1) * BLOCK + y * WIDTH;
     sum_t scaled[WIDTH] = {0};
-    bool is_scaled = WINDOW == STENCIL_SEPARABLE && GOES_DOWN; /* by the plane's one weight */
+    bool is_scaled = IS_SEPARABLE && GOES_DOWN; /* by the plane's one weight */
     if (is_scaled)
         add_tap(scaled, row, weight_at(weights, TAPS_X));
     FERRY_UNROLL

@@ -176,15 +176,26 @@ FERRY_INLINE void fetch_step(ferry_local_bytes to, ferry_global_const_bytes src,
         plane = ferry_border_index(plane + step - RADIUS_Z, (int64_t)p.planes, p.border);
     }
     bool is_zero = RADIUS_Z > 0 && plane < 0;
+    src += is_zero ? 0 : (uint64_t)plane * p.src_plane_pitch;
+    /* The pitch is whole chunks already, and this tells the compiler. */
+    uint32_t pitch = p.local_pitch / 16 * 16;
+    /* Most steps are aligned and far from the borders, and need not find that out the long way. */
+    ferry_global_const_bytes from =
+        src + top * (int64_t)p.src_pitch + ((int64_t)t.left - HALO) * ELEM;
+    if (t.left >= HALO && t.left - HALO + pitch / ELEM <= p.cols && top >= 0 &&
+        top + rows <= p.rows && !is_zero &&
+        (ferry_skew(from, 16) | (uint32_t)p.src_pitch) % 16 == 0) {
+        FERRY_EACH_CELL (cell, rows, pitch / 16)
+            ferry_fetch16_wide(to + (cell.row * pitch + 16 * cell.col),
+                               from + cell.row * p.src_pitch + 16 * cell.col);
+        return;
+    }
     /* Beyond the image cells go one by one, so there the halo is not rounded out. */
     uint32_t before = t.left > 0 ? HALO : NEAR,
              after = t.left + t.cols + HALO <= p.cols ? HALO : NEAR;
-    src += is_zero ? 0 : (uint64_t)plane * p.src_plane_pitch;
-    /* The pitch is whole chunks already, and this tells the compiler. */
-    ferry_fetch_halo(to + (HALO - before) * ELEM, p.local_pitch / 16 * 16,
-                     (FERRY_GLOBAL const elem_t *)src, p.src_pitch, is_zero ? 0 : p.rows, p.pixels,
-                     CHANNELS, top, (int64_t)t.left - before, rows, before + t.cols + after,
-                     p.border);
+    ferry_fetch_halo(to + (HALO - before) * ELEM, pitch, (FERRY_GLOBAL const elem_t *)src,
+                     p.src_pitch, is_zero ? 0 : p.rows, p.pixels, CHANNELS, top,
+                     (int64_t)t.left - before, rows, before + t.cols + after, p.border);
 }
 
 FERRY_KERNEL void ferry_correlate_blocks(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src),

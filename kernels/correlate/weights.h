@@ -10,14 +10,17 @@
 #define REACH (WIDTH + 2 * RADIUS_X * CHANNELS)
 
 /* A separable window's weights are one row. */
-#define WEIGHT_COLS (WINDOW == STENCIL_SEPARABLE ? TAPS_X + TAPS_Z + TAPS_Y : TAPS_X)
-#define WEIGHT_ROWS (WINDOW == STENCIL_SEPARABLE ? 1 : TAPS_Z * TAPS_Y)
+#define IS_SEPARABLE (WINDOW == STENCIL_SEPARABLE)
+#define WEIGHT_COLS (IS_SEPARABLE ? TAPS_X + TAPS_Z + TAPS_Y : TAPS_X)
+#define WEIGHT_ROWS (IS_SEPARABLE ? 1 : TAPS_Z * TAPS_Y)
 #define WEIGHTS (WEIGHT_ROWS * WEIGHT_COLS)
 
 #ifdef FERRY_ARGS_ARE_CONSTANTS
-#define WEIGHTS_ARE_STAGED STENCIL_STAGES_WEIGHTS(WEIGHTS, STENCIL_LOOPS_OVER_ROWS(WAY, RADIUS_Y), 1)
+#define WEIGHTS_ARE_STAGED \
+    STENCIL_STAGES_WEIGHTS(WEIGHTS, STENCIL_LOOPS_OVER_ROWS(WAY, RADIUS_Y), 1)
 #else
-#define WEIGHTS_ARE_STAGED STENCIL_STAGES_WEIGHTS(WEIGHTS, STENCIL_LOOPS_OVER_ROWS(WAY, RADIUS_Y), 0)
+#define WEIGHTS_ARE_STAGED \
+    STENCIL_STAGES_WEIGHTS(WEIGHTS, STENCIL_LOOPS_OVER_ROWS(WAY, RADIUS_Y), 0)
 #endif
 /* NOLINTNEXTLINE(bugprone-branch-clone): there may be one weight. */
 typedef STENCIL_PARAMS(sum_t, WEIGHTS_ARE_STAGED ? 1 : WEIGHTS) stencil_params;
@@ -37,11 +40,11 @@ typedef ferry_local_bytes weights_t;
 
 /* Intel's compiler leaves the loop over rows rolled, and would spill arguments that it indexes. */
 typedef FERRY_LOCAL_PTR(const sum_t) weights_t;
-#define DECLARE_WEIGHTS(weights)                   \
+#define DECLARE_WEIGHTS(weights)                \
     FERRY_LOCAL_ARRAY(sum_t, weights, WEIGHTS); \
-    FERRY_UNROLL                                   \
-    for (uint32_t i = 0; i < WEIGHTS; i++)     \
-        if (RANK == 0)                             \
+    FERRY_UNROLL                                \
+    for (uint32_t i = 0; i < WEIGHTS; i++)      \
+        if (RANK == 0)                          \
     weights[i] = params.weights[i]
 
 #else
@@ -67,7 +70,7 @@ FERRY_INLINE void add_tap(sum_t *sums, const sum_t *values, sum_t weight)
         return;
     FERRY_UNROLL
     for (uint32_t x = 0; x < WIDTH; x++)
-            sums[x] = fma(weight, values[x], sums[x]);
+        sums[x] = fma(weight, values[x], sums[x]);
 }
 
 /* Adds a row of the input, with its halo, to WIDTH sums, by row `j` of the weights. */

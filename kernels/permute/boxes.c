@@ -86,16 +86,6 @@ FERRY_INLINE void put_ends(staged_box b, const box_params *p)
     }
 }
 
-/* The memory reads a sector before it writes a part of it. Asked for early, that read travels with
- * the box's own. */
-FERRY_INLINE void prefetch_ends(ferry_global_const_bytes line, uint32_t bytes)
-{
-    if (ferry_skew(line, 32) != 0)
-        ferry_prefetch(line);
-    if (ferry_skew(line + bytes, 32) != 0)
-        ferry_prefetch(line + bytes - 1);
-}
-
 FERRY_KERNEL void ferry_permute_boxes(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src), box_params p,
                                       ferry_local_arg space)
 {
@@ -117,11 +107,8 @@ FERRY_KERNEL void ferry_permute_boxes(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src)
     stage_rows(b.t, from, b.sizes.rows, b.sizes.row_bytes, rows, bounds, p.row_items);
 
     FERRY_NO_UNROLL
-    for (uint32_t i = RANK; i < b.sizes.lines; i += ITEMS) {
-        int64_t place = b.lines[i] = locate(p.lines, i) + back;
-        if (p.has_part_sectors)
-            prefetch_ends(b.to + (place >> PERMUTE_LOCAL_BITS), b.sizes.line_bytes);
-    }
+    for (uint32_t i = RANK; i < b.sizes.lines; i += ITEMS)
+        b.lines[i] = locate(p.lines, i) + back;
     FERRY_NO_UNROLL
     for (uint32_t i = ITEMS - 1 - RANK; i < PERMUTE_TABLE_UNITS(p.period); i += ITEMS)
         b.units[i] = (uint16_t)(locate(p.units, i) + back);

@@ -78,7 +78,8 @@ FERRY_INLINE ferry_u32x4 gather_chunk(tile t, cursor c, transpose_params p)
         uint32_t matrices =
             SHAPE != TRANSPOSE_MATRICES || i == 0 ? 0 : (col + lines * p.col_part) >> 16;
         uint32_t unit[4],
-            at = c.at + i * UNIT + elems * next_row + lines * next_col + matrices * next_matrix;
+            at = c.at + (WHOLE ? 0 : elems * next_row) + lines * next_col + matrices * next_matrix;
+        c.at += WHOLE ? p.local_pitch : UNIT;
         load_words(UNIT < 4 ? unit : words + i * UNIT / 4, padded(t, at), UNIT);
         if (UNIT < 4)
             set_bits(words, i, UNIT, unit[0]);

@@ -92,8 +92,7 @@ typedef struct box_params {
     /* A line's units repeat with a period, that of all its axes but the last. */
     uint32_t period, by_period, period_step;
     uint32_t rows_offset, units_offset, staged_offset, pad_shift;
-    uint32_t line_mask;                 /* a line's chunks count from a multiple of this + 1 */
-    uint32_t has_part_sectors, padding; /* some line begins or ends inside a sector */
+    uint32_t line_mask; /* a line's chunks count from a multiple of this + 1 */
 } box_params;
 
 /* ---- The CPU form ---- */

@@ -25,7 +25,7 @@ static void choose_weights(window w, double *weights, bool may_scale)
         for (size_t i = 0; i < taps[axis]; i++)
             *weights++ = taps[axis] == 1 && !may_scale ? 1
                          : w.cells == HOLES && i == 1  ? 0
-                                                       : random_real(-0.5, 2.5) / (double)taps[axis];
+                                                      : random_real(-0.5, 2.5) / (double)taps[axis];
     for (size_t i = 0; !w.separable && i < count; i++) {
         int off_axes = (i % taps[2] != w.radius[2]) + (i / taps[2] % taps[1] != w.radius[1]) +
                        (i / taps[2] / taps[1] != w.radius[0]);
@@ -89,12 +89,13 @@ static void check_shape(window w, const size_t *sides, ferry_border border, bool
     size_t src_bytes = place(&desc, desc.type, packed, desc.src_pitches);
     size_t dst_skew = packed ? 0 : random_skew(ferry_type_bytes(desc.dst_type));
     size_t src_skew = packed ? 0 : random_skew(elem);
-    begin_case("%s to %s, %zu x %zu x %zu x %zu, %s radius %u %u %u, cells %d, border %d; dst +%zu, "
-               "pitches %zu %zu; src +%zu, pitches %zu %zu",
-               ferry_type_name(desc.type), ferry_type_name(desc.dst_type), sides[0], sides[1], sides[2],
-               desc.channels, w.separable ? "separable" : "dense", w.radius[0], w.radius[1], w.radius[2],
-               w.cells, border, dst_skew, desc.dst_pitches[0], desc.dst_pitches[1], src_skew,
-               desc.src_pitches[0], desc.src_pitches[1]);
+    begin_case(
+        "%s to %s, %zu x %zu x %zu x %zu, %s radius %u %u %u, cells %d, border %d; dst +%zu, "
+        "pitches %zu %zu; src +%zu, pitches %zu %zu",
+        ferry_type_name(desc.type), ferry_type_name(desc.dst_type), sides[0], sides[1], sides[2],
+        desc.channels, w.separable ? "separable" : "dense", w.radius[0], w.radius[1], w.radius[2],
+        w.cells, border, dst_skew, desc.dst_pitches[0], desc.dst_pitches[1], src_skew,
+        desc.src_pitches[0], desc.src_pitches[1]);
     region dst = region_create(dst_bytes, dst_skew), src = region_input(src_bytes, src_skew);
     for (size_t i = 0; is_float(w.type) && i < src.bytes / elem; i++) {
         bool is_odd = w.cells != ALL && random_below(200) == 0;
@@ -141,8 +142,8 @@ static void check_window(window w, bool with_low_shapes)
     }
 }
 
-#define CHECK_WINDOWS(small, ...)                                                          \
-    const window windows[] = {__VA_ARGS__};                                                \
+#define CHECK_WINDOWS(small, ...)                                                      \
+    const window windows[] = {__VA_ARGS__};                                            \
     for (size_t i = 0; i < by_level(small, COUNT_OF(windows), COUNT_OF(windows)); i++) \
     check_window(windows[i], i == 0)
 
@@ -150,22 +151,21 @@ TEST(of_interleaved_channels)
 {
     CHECK_WINDOWS(1, {FERRY_U8, .channels = 3, .radius = {0, 1, 1}},
                   {FERRY_F16, .channels = 4, .radius = {0, 1, 2}},
-                  {FERRY_F32, .channels = 2, .radius = {0, 4, 1}});
+                  {FERRY_F32, .channels = 2, .radius = {0, 4, 1}},
+                  {FERRY_F32, .radius = {0, 5, 5}, .cells = STAR});
 }
 
 TEST(into_another_type)
 {
-    CHECK_WINDOWS(1, {FERRY_U8, FERRY_F32, .radius = {0, 0, 5}},
-                  {FERRY_F32, FERRY_U8, .radius = {0, 1, 1}},
-                  {FERRY_U8, FERRY_F64, .radius = {0, 1, 0}},
-                  {FERRY_F64, FERRY_I16, .radius = {0, 0, 1}});
+    CHECK_WINDOWS(
+        1, {FERRY_U8, FERRY_F32, .radius = {0, 0, 5}}, {FERRY_F32, FERRY_U8, .radius = {0, 1, 1}},
+        {FERRY_U8, FERRY_F64, .radius = {0, 1, 0}}, {FERRY_F64, FERRY_I16, .radius = {0, 0, 1}});
 }
 
 TEST(of_volumes)
 {
     CHECK_WINDOWS(1, {FERRY_F32, .radius = {1, 1, 1}, .cells = STAR},
-                  {FERRY_F32, .radius = {1, 1, 1}},
-                  {FERRY_U8, .channels = 2, .radius = {2, 0, 1}});
+                  {FERRY_F32, .radius = {1, 1, 1}}, {FERRY_U8, .channels = 2, .radius = {2, 0, 1}});
 }
 
 TEST(skips_cells_whose_weight_is_0)
@@ -217,8 +217,12 @@ TEST(rounds_a_double_once)
     const int16_t wanted[] = {3, 3, -3, INT16_MAX, INT16_MIN, 0};
     skip_unless(has_type(FERRY_F64), "has_f64");
     region src = region_holding(sums, sizeof sums), dst = region_create(sizeof wanted, 0);
-    assert_ok(ferry_correlate(queue, &(ferry_correlate_desc){dst.device, src.device, FERRY_F64,
-                                                             FERRY_I16, 1, {COUNT_OF(sums)},
+    assert_ok(ferry_correlate(queue, &(ferry_correlate_desc){dst.device,
+                                                             src.device,
+                                                             FERRY_F64,
+                                                             FERRY_I16,
+                                                             1,
+                                                             {COUNT_OF(sums)},
                                                              .weights = (double[]){1}}));
     memcpy(dst.host, wanted, sizeof wanted);
     region_verify(dst);

@@ -6,11 +6,18 @@ typedef struct tile_sizes {
 } tile_sizes;
 
 /* Heavy floats need more to do for each item: 0.82 for odd f32 of radius 3; 0.79 at 16 KiB. */
-static const tile_sizes light_floats = {256, 24 << 10, 1024}, heavy_floats = {128, 32 << 10, 512},
-                        integers = {128, 24 << 10, 512};
+static const tile_sizes light_floats = {256, 16 << 10, 1024}, heavy_floats = {128, 32 << 10, 512},
+                        integers = {128, 16 << 10, 512};
+
+/* Floats that are shifted, or of radius 2: 0.89 for odd f32 of radius 1 on an H200; 0.84 if light.
+ */
+static const tile_sizes middling_floats = {256, 24 << 10, 1024};
+
+/* Integers with channels, whose halo is wider: 0.71 for RGB of radius 1 there; 0.68 at 16 KiB. */
+static const tile_sizes pixels = {128, 24 << 10, 512};
 
 /* For a group that goes down rows or through planes, `bytes` is what it stages at a time. */
-static const tile_sizes bands = {64, 16 << 10, 1024}, layers = {128, 32 << 10, 512};
+static const tile_sizes bands = {64, 20 << 10, 1024}, layers = {128, 32 << 10, 512};
 
 enum {
     USUAL_SUM_WORDS = 72, /* that an item holds, if it can do with so few */
@@ -29,24 +36,6 @@ typedef struct blocks {
     size_t rolled;        /* the taps along the axis that a group goes along; 1 if it stays */
     size_t lanes;         /* that shift chunks to each other; 1 if none do */
 } blocks;
-
-/* Whether all weights off the window's axes are 0, and whether any other is. */
-static void find_zeros(const ferry_stencil_request *request, bool *is_star, bool *has_zeros)
-{
-    size_t across = ferry_taps(request, AXIS_X), down = ferry_taps(request, AXIS_Y);
-    size_t count[2] = {0}, zeros[2] = {0};
-    for (size_t i = 0; request->skips_zeros && i < ferry_weight_count(request); i++) {
-        bool is_off =
-            !request->is_separable && (i % across != request->radius[AXIS_X]) +
-                                              (i / across % down != request->radius[AXIS_Y]) +
-                                              (i / across / down != request->radius[AXIS_Z]) >
-                                          1;
-        count[is_off]++;
-        zeros[is_off] += ferry_weight_is_zero(request, i);
-    }
-    *is_star = count[1] > 0 && zeros[1] == count[1];
-    *has_zeros = zeros[0] > 0 || (!*is_star && zeros[1] > 0);
-}
 
 static void choose_block(blocks *b)
 {
@@ -78,8 +67,7 @@ static ferry_status get_variant(const blocks *b)
 {
     static const char *const ways[] = {"STENCIL_TILES", "STENCIL_FEW_ROWS", "STENCIL_DOWN"};
     const ferry_stencil_request *request = b->plan.request;
-    bool is_star, has_zeros;
-    find_zeros(request, &is_star, &has_zeros);
+    bool is_star = b->plan.zeros.is_star, has_zeros = b->plan.zeros.has_others;
     /* An integer times 0 is 0, so there a skip would only cost time. */
     bool may_be_nan = ferry_type_is_float(request->type) || request->is_separable;
     bool has_fixed_rows = !STENCIL_LOOPS_OVER_ROWS(b->plan.kind, request->radius[AXIS_Y]);
@@ -124,7 +112,7 @@ static size_t cut_row(const blocks *b, size_t usual, size_t most)
     size_t in_row =
         ferry_max(ferry_div_up(shape->cols + overlap * (b->width - 1), b->width) - overlap, 1);
     size_t step =
-        overlap ? 1 : ferry_min(FERRY_LINE_BYTES / (b->width * b->elem), ferry_max(usual / 2, 1));
+        overlap ? 1 : ferry_max(ferry_min(FERRY_LINE_BYTES / (b->width * b->elem), usual / 2), 1);
     size_t own =
         in_row + overlap <= most ? in_row : ferry_even_piece(in_row, usual - overlap, step);
     shape->tile_cols = (uint32_t)((own + overlap) * b->width);
@@ -221,9 +209,13 @@ static tile_sizes wished_tile(const blocks *b)
     if (b->rolled > 1)
         return b->plan.kind == FERRY_STENCIL_DOWN ? bands : layers;
     if (b->elem < sizeof(float))
-        return integers;
-    return ferry_max(radius[AXIS_X], radius[AXIS_Y]) <= STENCIL_LIGHT_RADIUS ? light_floats
-                                                                             : heavy_floats;
+        return b->plan.request->channels > 1 ? pixels : integers;
+    size_t widest = ferry_max(radius[AXIS_X], radius[AXIS_Y]);
+    bool is_shifted = b->plan.shape->overlap && b->elem == sizeof(float);
+    if (widest + (is_shifted && widest > 0) <= STENCIL_LIGHT_RADIUS)
+        return light_floats;
+    return widest < STENCIL_SMALL_RADIUS && b->elem == sizeof(float) ? middling_floats
+                                                                     : heavy_floats;
 }
 
 ferry_status ferry_plan_stencil_blocks(ferry_stencil_plan plan)
@@ -234,13 +226,13 @@ ferry_status ferry_plan_stencil_blocks(ferry_stencil_plan plan)
                 .dst_elem = ferry_type_bytes(request->dst_type)};
     choose_block(&b);
     FERRY_TRY(get_variant(&b));
-    tile_sizes tile = wished_tile(&b);
-    tile = (tile_sizes){TUNE("C_ITEMS", tile.items), TUNE("C_BYTES", tile.bytes),
-                        TUNE("C_ROW", tile.row_bytes)};
-    tile.items = ferry_fitting_items(plan.pass->kernel, tile.items);
     bool is_aligned =
         ferry_stencil_dst_skews(request) % ferry_min(b.width * b.dst_elem, CHUNK) == 0;
     shape->overlap = !is_aligned && b.lanes > 1;
+    tile_sizes tile = wished_tile(&b);
+    tile = (tile_sizes){TUNE("C_ITEMS", tile.items), TUNE("C_BYTES", tile.bytes),
+                        TUNE("C_ROW", tile.row_bytes)}; /*TUNE*/
+    tile.items = ferry_fitting_items(plan.pass->kernel, tile.items);
     shape->tile_planes = 1;
     while (!fit_tiles(&b, tile, !is_aligned && b.lanes == 1) && tile.row_bytes > 2 * CHUNK)
         tile.row_bytes /= 2;

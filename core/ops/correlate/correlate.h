@@ -25,7 +25,8 @@ typedef struct ferry_stencil_request {
     ferry_range weights_room; /* in the queue's scratch, if the caller holds that */
 } ferry_stencil_request;
 
-/* What both calls require of a type and of a border (correlate.c). `what` names the type's field. */
+/* What both calls require of a type and of a border (correlate.c). `what` names the type's field.
+ */
 ferry_status ferry_require_pixel_type(const ferry_queue *queue, const char *what, ferry_type type);
 ferry_status ferry_require_border(const char *call, ferry_border border);
 
@@ -54,12 +55,6 @@ static inline size_t ferry_sum_bytes(const ferry_stencil_request *request)
     return STENCIL_SUM_BYTES(ferry_type_bytes(request->type), ferry_type_bytes(request->dst_type));
 }
 
-static inline bool ferry_weight_is_zero(const ferry_stencil_request *request, size_t index)
-{
-    double weight = request->weights[index];
-    return ferry_sum_bytes(request) == sizeof(double) ? weight == 0 : (float)weight == 0;
-}
-
 /* Runs a pass with the weights as sums: at `in_params`, or for NULL in its last range (passes.c). A
  * separable window has those along the row first. */
 ferry_status ferry_run_with_weights(ferry_queue *queue, ferry_pass *pass,
@@ -79,6 +74,11 @@ typedef enum ferry_stencil_kind {
     FERRY_STENCIL_LOW, /* slots, with wider strips */
 } ferry_stencil_kind;
 
+/* Of the weights that may be skipped: whether all off the window's axes are 0, and any other is. */
+typedef struct ferry_zeros {
+    bool is_star, has_others;
+} ferry_zeros;
+
 typedef struct ferry_stencil_plan {
     ferry_device *device;
     const ferry_stencil_request *request;
@@ -86,6 +86,7 @@ typedef struct ferry_stencil_plan {
     ferry_pass *pass;
     ferry_stencil_kind kind;
     bool stages_weights;
+    ferry_zeros zeros;
 } ferry_stencil_plan;
 
 ferry_status ferry_plan_stencil_blocks(ferry_stencil_plan plan);
@@ -98,7 +99,8 @@ static inline size_t ferry_stencil_dst_skews(const ferry_stencil_request *reques
            request->cols * ferry_type_bytes(request->dst_type);
 }
 
-/* Places staged weights and a table of words after `bytes` of tiles, and counts a plane's groups. */
+/* Places staged weights and a table of words after `bytes` of tiles, and counts a plane's groups.
+ */
 static inline void ferry_finish_stencil_plan(ferry_stencil_plan plan, size_t bytes,
                                              size_t table_words)
 {

@@ -35,7 +35,25 @@ bool ferry_gpu_fuses(const ferry_device *device, const ferry_stencil_request *re
     return radius[AXIS_Z] <= most && radius[AXIS_Y] <= most && radius[AXIS_X] <= most;
 }
 
-static ferry_stencil_kind choose_blocks(const ferry_stencil_request *request)
+static ferry_zeros find_zeros(const ferry_stencil_request *request)
+{
+    size_t across = ferry_taps(request, AXIS_X), down = ferry_taps(request, AXIS_Y);
+    size_t count[2] = {0}, zeros[2] = {0};
+    bool has_doubles = ferry_sum_bytes(request) == sizeof(double);
+    for (size_t i = 0; request->skips_zeros && i < ferry_weight_count(request); i++) {
+        int off_centre = (i % across != request->radius[AXIS_X]) +
+                         (i / across % down != request->radius[AXIS_Y]) +
+                         (i / across / down != request->radius[AXIS_Z]);
+        bool is_off_axes = !request->is_separable && off_centre > 1;
+        count[is_off_axes]++;
+        zeros[is_off_axes] +=
+            has_doubles ? request->weights[i] == 0 : (float)request->weights[i] == 0;
+    }
+    bool is_star = count[1] > 0 && zeros[1] == count[1];
+    return (ferry_zeros){is_star, zeros[0] > 0 || (!is_star && zeros[1] > 0)};
+}
+
+static ferry_stencil_kind choose_blocks(const ferry_stencil_request *request, ferry_zeros zeros)
 {
     size_t radius = request->radius[AXIS_Y];
     bool is_small = radius <= STENCIL_SMALL_RADIUS;
@@ -45,31 +63,29 @@ static ferry_stencil_kind choose_blocks(const ferry_stencil_request *request)
         return FERRY_STENCIL_DOWN;
     if (request->rows <= (is_small ? FEW_ROWS : WIDE_FEW_ROWS))
         return FERRY_STENCIL_FEW_ROWS;
-    if (request->is_separable && !is_small)
+    if ((request->is_separable || zeros.is_star) && !is_small)
         return FERRY_STENCIL_DOWN;
-    bool is_large =
-        request->cols * ferry_type_bytes(request->type) >= TUNE("C_BANDROW", BAND_ROW_BYTES) &&
-        request->rows >= BAND_WINDOWS * ferry_taps(request, AXIS_Y);
-    return radius > 0 && is_large && TUNE("C_DOWN", request->is_separable) ? FERRY_STENCIL_DOWN
-                                                                           : FERRY_STENCIL_TILES;
+    bool is_large = request->cols * ferry_type_bytes(request->type) >= BAND_ROW_BYTES &&
+                    request->rows >= BAND_WINDOWS * ferry_taps(request, AXIS_Y);
+    return request->is_separable && radius > STENCIL_LIGHT_RADIUS && is_large ? FERRY_STENCIL_DOWN
+                                                                              : FERRY_STENCIL_TILES;
 }
 
 /* Strips take only one image of one type and channel, and a square with all its cells. */
-static bool suits_strips(const ferry_stencil_request *request)
+static bool suits_strips(const ferry_stencil_request *request, ferry_zeros zeros)
 {
-    for (size_t i = 0; request->skips_zeros && i < ferry_weight_count(request); i++)
-        if (ferry_type_is_float(request->type) && ferry_weight_is_zero(request, i))
-            return false;
+    if (zeros.is_star || (zeros.has_others && ferry_type_is_float(request->type)))
+        return false;
     return request->planes == 1 && request->channels == 1 && request->type == request->dst_type &&
            !request->is_separable && request->radius[AXIS_Z] == 0 &&
            request->radius[AXIS_Y] == request->radius[AXIS_X];
 }
 
 static ferry_stencil_kind choose_kind(const ferry_device *device,
-                                      const ferry_stencil_request *request)
+                                      const ferry_stencil_request *request, ferry_zeros zeros)
 {
-    if (!suits_strips(request))
-        return choose_blocks(request);
+    if (!suits_strips(request, zeros))
+        return choose_blocks(request, zeros);
     size_t radius = request->radius[AXIS_X];
     size_t elem = ferry_type_bytes(request->type);
     size_t skews =
@@ -91,12 +107,12 @@ static ferry_stencil_kind choose_kind(const ferry_device *device,
                                 : request->type == FERRY_F64 && device->traits->args_are_constants;
     if (suits_slots && request->rows >= LEAST_STRIP_ROWS)
         return FERRY_STENCIL_SLOTS;
-    return choose_blocks(request);
+    return choose_blocks(request, zeros);
 }
 
 /* A plan that does not fit in local memory runs nothing, and clears `*fits`; unless that is NULL.
  */
-static ferry_status run(ferry_queue *queue, const ferry_stencil_request *request,
+static ferry_status run(ferry_queue *queue, const ferry_stencil_request *request, ferry_zeros zeros,
                         ferry_stencil_kind kind, bool *fits)
 {
     size_t count = ferry_weight_count(request), dst_elem = ferry_type_bytes(request->dst_type);
@@ -124,7 +140,8 @@ static ferry_status run(ferry_queue *queue, const ferry_stencil_request *request
         .params = &params,
         .params_bytes = sizeof params.shape + passed_bytes,
     };
-    ferry_stencil_plan plan = {queue->device, request, &params.shape, &pass, kind, stages_weights};
+    ferry_stencil_plan plan = {queue->device, request,        &params.shape, &pass,
+                               kind,          stages_weights, zeros};
     FERRY_TRY(kind >= FERRY_STENCIL_NARROW ? ferry_plan_stencil_strips(plan)
                                            : ferry_plan_stencil_blocks(plan));
     if (fits && !(*fits = pass.local_bytes <= ferry_local_room(pass.kernel)))
@@ -136,9 +153,11 @@ static ferry_status run(ferry_queue *queue, const ferry_stencil_request *request
 ferry_status ferry_correlate_gpu(ferry_queue *queue, const ferry_stencil_request *request)
 {
     bool fits, can_go_down = request->radius[AXIS_Y] > 0 && request->radius[AXIS_Z] == 0;
-    ferry_stencil_kind kind = choose_kind(queue->device, request);
-    FERRY_TRY(run(queue, request, kind, &fits));
+    ferry_zeros zeros = find_zeros(request);
+    ferry_stencil_kind kind = choose_kind(queue->device, request, zeros);
+    FERRY_TRY(run(queue, request, zeros, kind, &fits));
     if (!fits && kind >= FERRY_STENCIL_NARROW)
-        FERRY_TRY(run(queue, request, FERRY_STENCIL_TILES, &fits));
-    return fits ? FERRY_OK : run(queue, request, can_go_down ? FERRY_STENCIL_DOWN : kind, NULL);
+        FERRY_TRY(run(queue, request, zeros, FERRY_STENCIL_TILES, &fits));
+    return fits ? FERRY_OK
+                : run(queue, request, zeros, can_go_down ? FERRY_STENCIL_DOWN : kind, NULL);
 }

@@ -4,7 +4,7 @@
 enum {
     /* A matrix with sides this long in dst and in src needs no other axis to make good runs. */
     LONG_LINE_BYTES = 512,
-    LONG_ROW_BYTES = 128,
+    LONG_ROW_BYTES = 64,
     LARGE_MATRIX_BYTES = 8 << 10, /* and this much is enough work for a group */
 };
 

@@ -4,12 +4,12 @@
 
 enum {
     ITEMS = 256,
-    BOX_BYTES = 32 << 10,
+    BOX_BYTES = 40 << 10, /* 0.77 for f32 of 6 short axes on an H200; 0.75 at 32 KiB */
     DIRECT_BOX_BYTES = 16 << 10,
     /* Runs this long go straight from src to dst: the first if all are aligned. */
     ALIGNED_RUN_BYTES = 128,
     LONG_RUN_BYTES = 512,
-    LINE_FAVOUR = 4,      /* lines are this much longer than rows: scattered writes cost more */
+    LINE_FAVOUR = 4,      /* lines outgrow rows of a fair length: scattered writes cost more */
     MOST_PERIOD = 1024,   /* units */
     MOST_GAP = 2 * CHUNK, /* that a row is staged with */
     SHARING_ITEMS = 8,
@@ -32,7 +32,7 @@ typedef struct box {
     size_t most_bytes, room;
 
     /* What measure() makes of the sides. A line or a row grows along its open axis. */
-    size_t bytes, line_bytes, row_bytes, rows, period;
+    size_t bytes, line_bytes, row_bytes, lines, rows, period;
     size_t close_bytes; /* that a row has before it skips a part of its open axis */
     size_t line_open, row_open;
     size_t table_bytes, staged_bytes;
@@ -48,11 +48,13 @@ static void measure_lines(box *b)
     size_t units = 1;
     bool goes_on = true;
     b->line_open = NO_AXIS;
+    b->lines = 1;
     for (size_t k = 0; k < b->dims; k++) {
         axis *a = &b->axes[k];
         a->is_in_line =
             goes_on && (size_t)a->whole.dst_step == units * b->unit && units <= MOST_PERIOD;
         goes_on = a->is_in_line && is_full(a) && !b->is_direct;
+        b->lines *= a->is_in_line ? 1 : a->side;
         if (!a->is_in_line)
             continue;
         b->period = a->side > 1 ? units : k > 0 ? b->period : 1;
@@ -97,16 +99,13 @@ static void measure_rows(box *b)
  * whether the box fits. */
 static bool measure(box *b)
 {
-    b->bytes = b->unit;
-    for (size_t k = 0; k < b->dims; k++)
-        b->bytes *= b->axes[k].side;
     measure_lines(b);
-    size_t lines = b->bytes / b->line_bytes;
+    b->bytes = b->lines * b->line_bytes;
     if (b->is_direct)
-        b->rows = lines;
+        b->rows = b->lines;
     else
         measure_rows(b);
-    b->table_bytes = ferry_round_up((lines + b->rows) * sizeof(int64_t) +
+    b->table_bytes = ferry_round_up((b->lines + b->rows) * sizeof(int64_t) +
                                         PERMUTE_TABLE_UNITS(b->period) * sizeof(uint16_t),
                                     CHUNK);
     return b->bytes <= b->most_bytes && b->table_bytes + b->staged_bytes <= b->room;
@@ -143,7 +142,9 @@ static void grow(box *b)
 {
     measure(b);
     for (;;) {
-        bool line_is_shorter = b->line_bytes < TUNE("P_FAVOUR", LINE_FAVOUR) * b->close_bytes;
+        size_t favour =
+            b->close_bytes < TUNE("P_LEAST", FERRY_LINE_BYTES) ? 1 : TUNE("P_FAVOUR", LINE_FAVOUR);
+        bool line_is_shorter = b->line_bytes < favour * b->close_bytes;
         size_t next = b->row_open == NO_AXIS || (b->line_open != NO_AXIS && line_is_shorter)
                           ? b->line_open
                           : b->row_open;
@@ -219,36 +220,30 @@ static box_axis axis_of_boxes(const box *b, const axis *a)
                       (int64_t)a->side * a->whole.src_step,
                       (uint32_t)count,
                       (uint32_t)(UINT32_MAX / count),
-                      .lines =
-                          (uint16_t)(a->is_in_line ? 0 : b->bytes / b->line_bytes / a->side * less),
+                      .lines = (uint16_t)(a->is_in_line ? 0 : b->lines / a->side * less),
                       .line_bytes = (uint16_t)(a->is_in_line ? b->line_bytes / a->side * less : 0),
                       .rows = (uint16_t)(a->is_in_row ? 0 : b->rows / a->side * less),
                       .row_bytes = (uint16_t)reach,
                       .back = (uint16_t)(a->whole.src_step < 0 ? reach : 0)};
 }
 
-/* Neighbouring boxes share sectors of dst, so groups go in its order. Returns their number. */
+/* Neighbouring boxes share sectors. So groups go in dst's order, but for the axis that goes on with
+ * the rows, which comes second. Returns their number. */
 static size_t list_axes(const box *b, box_params *p)
 {
     size_t groups = 1, listed = 0;
-    for (const axis *a = b->axes; a < b->axes + b->dims; a++) {
+    for (size_t k = 0; k < b->dims; k++) {
+        const axis *a = &b->axes[k];
         if (a->is_in_row && a->whole.src_step < 0)
             p->sizes.back += (uint32_t)((a->side - 1) * ferry_magnitude(a->whole.src_step));
-        if (!is_full(a))
-            p->axes[listed++] = axis_of_boxes(b, a);
+        if (is_full(a))
+            continue;
+        size_t at = listed++;
+        for (; k == b->row_open && at > TUNE("P_SWAP", 1); at--)
+            p->axes[at] = p->axes[at - 1];
+        p->axes[at] = axis_of_boxes(b, a);
         groups *= ferry_div_up(a->whole.count, a->side);
     }
-    if (TUNE("P_SWAP", 0) && listed > 1)
-        for (size_t k = 1, n = 0; k < b->dims; k++) {
-            if (k == b->row_open && n > 1) {
-                box_axis t = p->axes[n];
-                for (; n > 1; n--)
-                    p->axes[n] = p->axes[n - 1];
-                p->axes[1] = t;
-                break;
-            }
-            n += !is_full(&b->axes[k]);
-        } /*TUNE*/
     return groups;
 }
 
@@ -294,7 +289,6 @@ static void plan_staging(const box *b, const ferry_layout *layout, size_t items,
     if (skews % CHUNK != 0)
         p->end_units =
             (uint32_t)(ferry_min(2 * (CHUNK - ferry_low_bit(skews)), b->line_bytes) / b->unit);
-    p->has_part_sectors = TUNE("P_PRE", 1) && skews % FERRY_SECTOR_BYTES != 0;
     p->line_mask =
         b->line_bytes >= TUNE("P_SECTOR", FERRY_LINE_BYTES) ? FERRY_SECTOR_BYTES - 1 : CHUNK - 1;
     p->line_items = items_for(b->line_bytes, p->sizes.lines, items);
@@ -326,8 +320,8 @@ ferry_status ferry_permute_boxes(ferry_queue *queue, const ferry_layout *layout)
     b.room = ferry_min(ferry_local_room(pass.kernel) / 9 * 8, b.most_bytes + b.most_bytes / 4);
     grow(&b);
 
-    p.sizes = (box_sizes){(uint32_t)(b.bytes / b.line_bytes), (uint32_t)b.line_bytes,
-                          (uint32_t)b.rows, .row_bytes = (uint32_t)b.row_bytes};
+    p.sizes = (box_sizes){(uint32_t)b.lines, (uint32_t)b.line_bytes, (uint32_t)b.rows,
+                          .row_bytes = (uint32_t)b.row_bytes};
     pass.groups = list_axes(&b, &p);
     list_sides(&b, LINES, p.lines);
     list_sides(&b, ROWS, p.rows);

@@ -86,10 +86,10 @@ static void plan_runs(cpu_permute_params *params)
 {
     cpu_axis *run = &params->inner, *middle = &params->middle, *outer = &params->outer;
     run->tile = ferry_even_piece(run->count, FERRY_CPU_PIECE_BYTES, 1);
-    size_t runs = FERRY_CPU_PIECE_BYTES / run->tile;
+    size_t runs = ferry_max(FERRY_CPU_PIECE_BYTES / run->tile, 1);
     middle->tile =
         ferry_min(ferry_max((size_t)1 << ferry_log2(runs) / 2, runs / outer->count), middle->count);
-    outer->tile = runs / middle->tile;
+    outer->tile = runs / ferry_max(middle->tile, 1);
 }
 
 /* Takes the axis with the least step on one side out of the layout, or gives one of one element. */
