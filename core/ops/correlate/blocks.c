@@ -51,13 +51,11 @@ static void choose_block(blocks *b)
                 : b->width == CHUNK && widest > 1                  ? 2
                                                                    : 4;
     size_t words = b->rolled * ferry_sum_bytes(request) / sizeof(uint32_t);
-    while (b->rolled > 1 && b->height > 1 &&
-           words * b->width * b->height > TUNE("C_WORDS", USUAL_SUM_WORDS))
+    while (b->rolled > 1 && b->height > 1 && words * b->width * b->height > USUAL_SUM_WORDS)
         b->height /= 2;
     while (b->rolled > 1 && b->width > 1 &&
            words * b->width >
-               (b->width > 4 ? TUNE("C_WORDS", USUAL_SUM_WORDS)
-                             : TUNE("C_MOST", most_sum_words[b->plan.device->variants->class])))
+               (b->width > 4 ? USUAL_SUM_WORDS : most_sum_words[b->plan.device->variants->class]))
         b->width /= 2;
     size_t lanes = b->plan.device->info->lanes;
     b->lanes = STENCIL_SHIFTS(lanes, b->width * b->dst_elem) ? lanes : 1;
@@ -148,8 +146,8 @@ static void plan_tile(const blocks *b, tile_sizes tile)
 /* The rows or planes that a group goes through, if there are `across` such ways side by side. */
 static size_t way_length(const blocks *b, size_t total, size_t least, size_t across)
 {
-    size_t groups = TUNE("C_GROUPS", UNIT_GROUPS) * b->plan.device->info->compute_units;
-    size_t wanted = ferry_max(TUNE("C_RUN", RUN_WINDOWS) * (b->rolled - 1), least);
+    size_t groups = UNIT_GROUPS * b->plan.device->info->compute_units;
+    size_t wanted = ferry_max(RUN_WINDOWS * (b->rolled - 1), least);
     size_t shared = ferry_max(ferry_div_up(total * across, groups), b->rolled - 1);
     return ferry_even_piece(total, ferry_min(wanted, shared), 1);
 }
@@ -163,7 +161,7 @@ static void plan_way(const blocks *b, tile_sizes tile)
     if (b->plan.kind == FERRY_STENCIL_DOWN) {
         size_t usual = ferry_min(most, tile.row_bytes / CHUNK);
         count = cut_row(b, usual, usual);
-        shape->tile_rows = (uint32_t)way_length(b, shape->rows, TUNE("C_BAND", LEAST_BAND_ROWS),
+        shape->tile_rows = (uint32_t)way_length(b, shape->rows, LEAST_BAND_ROWS,
                                                 shape->tiles_across * shape->planes);
         shape->step_rows = (uint32_t)ferry_even_piece(shape->tile_rows + b->rolled - 1,
                                                       tile.bytes / (count * CHUNK), 1);
@@ -230,8 +228,6 @@ ferry_status ferry_plan_stencil_blocks(ferry_stencil_plan plan)
         ferry_stencil_dst_skews(request) % ferry_min(b.width * b.dst_elem, CHUNK) == 0;
     shape->overlap = !is_aligned && b.lanes > 1;
     tile_sizes tile = wished_tile(&b);
-    tile = (tile_sizes){TUNE("C_ITEMS", tile.items), TUNE("C_BYTES", tile.bytes),
-                        TUNE("C_ROW", tile.row_bytes)}; /*TUNE*/
     tile.items = ferry_fitting_items(plan.pass->kernel, tile.items);
     shape->tile_planes = 1;
     while (!fit_tiles(&b, tile, !is_aligned && b.lanes == 1) && tile.row_bytes > 2 * CHUNK)

@@ -30,8 +30,7 @@ static const size_t fused_radius[] = {[FERRY_CLASS_GPU] = 8, [FERRY_CLASS_NVIDIA
 bool ferry_gpu_fuses(const ferry_device *device, const ferry_stencil_request *request)
 {
     const size_t *radius = request->radius;
-    size_t most = radius[AXIS_Z] ? STENCIL_SMALL_RADIUS
-                                 : TUNE("C_FUSE", fused_radius[device->variants->class]);
+    size_t most = radius[AXIS_Z] ? STENCIL_SMALL_RADIUS : fused_radius[device->variants->class];
     return radius[AXIS_Z] <= most && radius[AXIS_Y] <= most && radius[AXIS_X] <= most;
 }
 

@@ -58,10 +58,9 @@ static bool add_batch_axis(ferry_matrices *m, permute_axis axis)
     } else {
         m->outer[m->outer_dims++] = axis;
     }
-    size_t long_side = TUNE("P_LONG", LONG_LINE_BYTES);
-    return (line_bytes >= long_side ||
+    return (line_bytes >= LONG_LINE_BYTES ||
             (size_t)axis.dst_step >= m->dst_pitch * (m->cols - 1) + line_bytes) &&
-           (row_bytes >= TUNE("P_LONGROW", LONG_ROW_BYTES) || axis.src_step == 0 ||
+           (row_bytes >= LONG_ROW_BYTES || axis.src_step == 0 ||
             ferry_magnitude(axis.src_step) >= m->src_pitch * (m->rows - 1) + row_bytes);
 }
 
@@ -97,7 +96,6 @@ ferry_status ferry_permute_run(ferry_queue *queue, ferry_layout *layout)
     if (ferry_takes_cpu_form(queue))
         return ferry_permute_cpu(queue, layout);
     ferry_matrices matrices;
-    return !TUNE("P_BOXES", 0) && find_matrices(layout, &matrices)
-               ? ferry_permute_matrices(queue, &matrices)
-               : ferry_permute_boxes(queue, layout);
+    return find_matrices(layout, &matrices) ? ferry_permute_matrices(queue, &matrices)
+                                            : ferry_permute_boxes(queue, layout);
 }

@@ -142,8 +142,7 @@ static void grow(box *b)
 {
     measure(b);
     for (;;) {
-        size_t favour =
-            b->close_bytes < TUNE("P_LEAST", FERRY_LINE_BYTES) ? 1 : TUNE("P_FAVOUR", LINE_FAVOUR);
+        size_t favour = b->close_bytes < FERRY_LINE_BYTES ? 1 : LINE_FAVOUR;
         bool line_is_shorter = b->line_bytes < favour * b->close_bytes;
         size_t next = b->row_open == NO_AXIS || (b->line_open != NO_AXIS && line_is_shorter)
                           ? b->line_open
@@ -173,8 +172,7 @@ static void describe(box *b, const ferry_layout *layout)
     for (size_t i = 0; i < layout->dims; i++)
         skews |= (size_t)layout->axes[i].dst_step | (size_t)layout->axes[i].src_step;
     b->unit = ferry_low_bit(skews | CHUNK);
-    b->is_direct = run >= (b->unit == CHUNK ? TUNE("P_ALIGNED", ALIGNED_RUN_BYTES)
-                                            : TUNE("P_RUN", LONG_RUN_BYTES));
+    b->is_direct = run >= (b->unit == CHUNK ? ALIGNED_RUN_BYTES : LONG_RUN_BYTES);
     if (b->is_direct && b->unit < CHUNK)
         b->unit = b->unit < 4 ? 1 : 4;
     b->dims = layout->dims + 1;
@@ -239,7 +237,7 @@ static size_t list_axes(const box *b, box_params *p)
         if (is_full(a))
             continue;
         size_t at = listed++;
-        for (; k == b->row_open && at > TUNE("P_SWAP", 1); at--)
+        for (; k == b->row_open && at > 1; at--)
             p->axes[at] = p->axes[at - 1];
         p->axes[at] = axis_of_boxes(b, a);
         groups *= ferry_div_up(a->whole.count, a->side);
@@ -253,8 +251,7 @@ static uint32_t items_for(size_t bytes, size_t count, size_t items)
 {
     size_t sharing = 1, chunks = ferry_div_up(bytes, CHUNK);
     while (sharing < ferry_min(chunks, items) &&
-           (sharing < TUNE("P_SHARE", SHARING_ITEMS) ||
-            (sharing * count < TUNE("P_EVEN", 2) * items && 4 * sharing <= chunks)))
+           (sharing < SHARING_ITEMS || (sharing * count < 2 * items && 4 * sharing <= chunks)))
         sharing *= 2;
     return (uint32_t)sharing;
 }
@@ -289,8 +286,7 @@ static void plan_staging(const box *b, const ferry_layout *layout, size_t items,
     if (skews % CHUNK != 0)
         p->end_units =
             (uint32_t)(ferry_min(2 * (CHUNK - ferry_low_bit(skews)), b->line_bytes) / b->unit);
-    p->line_mask =
-        b->line_bytes >= TUNE("P_SECTOR", FERRY_LINE_BYTES) ? FERRY_SECTOR_BYTES - 1 : CHUNK - 1;
+    p->line_mask = b->line_bytes >= FERRY_LINE_BYTES ? FERRY_SECTOR_BYTES - 1 : CHUNK - 1;
     p->line_items = items_for(b->line_bytes, p->sizes.lines, items);
     p->row_items = items_for(b->row_bytes, b->rows, items);
     p->period = (uint32_t)b->period;
@@ -313,9 +309,8 @@ ferry_status ferry_permute_boxes(ferry_queue *queue, const ferry_layout *layout)
                        FERRY_PARAMS(p)};
     FERRY_TRY(ferry_variant_get(queue->device, b.is_direct ? "permute/runs" : "permute/boxes",
                                 FERRY_SETTINGS({"UNIT", .number = b.unit}), &pass.kernel));
-    pass.items = ferry_fitting_items(pass.kernel, b.is_direct ? TUNE("P_DITEMS", ITEMS)
-                                                              : TUNE("P_ITEMS", ITEMS));
-    b.most_bytes = b.is_direct ? TUNE("P_DBYTES", DIRECT_BOX_BYTES) : TUNE("P_BYTES", BOX_BYTES);
+    pass.items = ferry_fitting_items(pass.kernel, ITEMS);
+    b.most_bytes = b.is_direct ? DIRECT_BOX_BYTES : BOX_BYTES;
     /* Padding adds up to an eighth. */
     b.room = ferry_min(ferry_local_room(pass.kernel) / 9 * 8, b.most_bytes + b.most_bytes / 4);
     grow(&b);
@@ -329,7 +324,7 @@ ferry_status ferry_permute_boxes(ferry_queue *queue, const ferry_layout *layout)
         plan_staging(&b, layout, pass.items, &p);
     ferry_model model;
     if (!b.is_direct && ferry_worth_modelling(queue->device, pass.groups * b.bytes, &model))
-        p.pad_shift = TUNE("P_PAD", 1) ? choose_padding(&b, &p, &model) : NO_PADDING;
+        p.pad_shift = choose_padding(&b, &p, &model);
     pass.local_bytes = b.table_bytes + ferry_padded(b.staged_bytes, p.pad_shift);
     return ferry_pass_run(queue, &pass);
 }

@@ -135,7 +135,7 @@ static bool has_gaps(const ferry_matrices *request)
 /* Other sizes shrink with the usual one. */
 static size_t shrunk(const tiling *plan, size_t tile_bytes)
 {
-    return plan->tile_bytes * tile_bytes / TUNE("T_BYTES", TILE_BYTES);
+    return plan->tile_bytes * tile_bytes / TILE_BYTES;
 }
 
 static bool plan_matrices(tiling *plan)
@@ -182,10 +182,9 @@ static void plan_runs(tiling *plan)
     size_t pitches = plan->dst_steps | sector;
     size_t shift = sector - ferry_low_bit(pitches) + plan->dst_address % ferry_low_bit(pitches);
     plan->shape = TRANSPOSE_RUNS;
-    size_t tile_bytes =
-        shrunk(plan, elem < 4                          ? LARGE_TILE_BYTES
-                     : shift > 0 || elem != plan->unit ? TUNE("T_SKEWED", SKEWED_TILE_BYTES)
-                                                       : TUNE("T_BYTES", TILE_BYTES));
+    size_t tile_bytes = shrunk(plan, elem < 4                          ? LARGE_TILE_BYTES
+                                     : shift > 0 || elem != plan->unit ? SKEWED_TILE_BYTES
+                                                                       : TILE_BYTES);
     p->sector_mask = (uint32_t)sector - 1;
     p->extra_rows = (uint32_t)ferry_div_up(shift, elem);
     p->has_ends = (plan->dst_skews | request->rows * elem) % CHUNK != 0;
@@ -267,7 +266,7 @@ static tiling begin_plan(const ferry_matrices *request)
     const ferry_layout *layout = request->layout;
     tiling plan = {
         .request = request,
-        .tile_bytes = TUNE("T_BYTES", TILE_BYTES),
+        .tile_bytes = TILE_BYTES,
         .dst_address = (uintptr_t)layout->dst.address + layout->dst_origin,
         .dst_steps = request->dst_pitch | request->dst_stride,
         .src_skews = ((uintptr_t)layout->src.address + layout->src_origin) | request->src_pitch |
@@ -325,8 +324,7 @@ ferry_status ferry_permute_matrices(ferry_queue *queue, const ferry_matrices *re
                                          {"SHAPE", .text = shapes[plan.shape]}),
                           &pass.kernel));
     bool has_whole_words = plan.unit == request->elem_bytes && plan.unit >= sizeof(uint32_t);
-    size_t items = p->extra_rows > 0 && has_whole_words ? TUNE("T_RUN_ITEMS", SKEWED_ITEMS)
-                                                        : TUNE("T_ITEMS", ITEMS);
+    size_t items = p->extra_rows > 0 && has_whole_words ? SKEWED_ITEMS : ITEMS;
     /* A small matrix of a batch is a small tile, with no work for so many. */
     items = ferry_min(
         items, ferry_round_up(pass.local_bytes / (2 * CHUNK) + 1, queue->device->info->lanes));
