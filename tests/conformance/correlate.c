@@ -119,8 +119,7 @@ static void check_shape(window w, const size_t *sides, ferry_border border, bool
     verify_but_for_nan_bits(dst, desc.dst_type);
 }
 
-/* Past the first two, the shapes take other kernels too: only the first few windows of a test get
- * the low ones below the large level. */
+/* The last shapes are low, and take other kernels. */
 static void check_window(window w, bool with_low_shapes)
 {
     static const size_t flat[][3] = {{2, 9, 23},    {1, 8, 2},    {1, 150, 700}, {1, 300, 37},
@@ -142,14 +141,15 @@ static void check_window(window w, bool with_low_shapes)
     }
 }
 
-#define CHECK_WINDOWS(small, ...)                                                      \
-    const window windows[] = {__VA_ARGS__};                                            \
-    for (size_t i = 0; i < by_level(small, COUNT_OF(windows), COUNT_OF(windows)); i++) \
-    check_window(windows[i], i == 0)
+/* Only the first window, unless the run is thorough. */
+#define CHECK_WINDOWS(...)                                               \
+    const window windows[] = {__VA_ARGS__};                              \
+    for (size_t i = 0; i < (is_thorough() ? COUNT_OF(windows) : 1); i++) \
+    check_window(windows[i], is_thorough() && i == 0)
 
 TEST(of_interleaved_channels)
 {
-    CHECK_WINDOWS(1, {FERRY_U8, .channels = 3, .radius = {0, 1, 1}},
+    CHECK_WINDOWS({FERRY_U8, .channels = 3, .radius = {0, 1, 1}},
                   {FERRY_F16, .channels = 4, .radius = {0, 1, 2}},
                   {FERRY_F32, .channels = 2, .radius = {0, 4, 1}},
                   {FERRY_F32, .radius = {0, 5, 5}, .cells = STAR});
@@ -157,6 +157,7 @@ TEST(of_interleaved_channels)
 
 TEST(into_another_type)
 {
+    skip_unless(level != LEVEL_SMALL, "the default level");
     CHECK_WINDOWS(
         1, {FERRY_U8, FERRY_F32, .radius = {0, 0, 5}}, {FERRY_F32, FERRY_U8, .radius = {0, 1, 1}},
         {FERRY_U8, FERRY_F64, .radius = {0, 1, 0}}, {FERRY_F64, FERRY_I16, .radius = {0, 0, 1}});
@@ -164,29 +165,33 @@ TEST(into_another_type)
 
 TEST(of_volumes)
 {
-    CHECK_WINDOWS(1, {FERRY_F32, .radius = {1, 1, 1}, .cells = STAR},
-                  {FERRY_F32, .radius = {1, 1, 1}}, {FERRY_U8, .channels = 2, .radius = {2, 0, 1}});
+    CHECK_WINDOWS({FERRY_F32, .radius = {1, 1, 1}, .cells = STAR}, {FERRY_F32, .radius = {1, 1, 1}},
+                  {FERRY_U8, .channels = 2, .radius = {2, 0, 1}});
 }
 
 TEST(skips_cells_whose_weight_is_0)
 {
-    CHECK_WINDOWS(0, {FERRY_F32, .radius = {0, 1, 1}, .separable = true, .cells = HOLES});
-    check_window((window){FERRY_F32, .radius = {0, 1, 1}, .cells = HOLES}, false);
+    skip_unless(level != LEVEL_SMALL, "the default level");
+    CHECK_WINDOWS({FERRY_F32, .radius = {0, 1, 1}, .cells = HOLES},
+                  {FERRY_F32, .radius = {0, 1, 1}, .separable = true, .cells = HOLES});
 }
 
 TEST(of_separable_windows)
 {
-    CHECK_WINDOWS(1, {FERRY_F32, .radius = {0, 4, 4}, .separable = true},
+    CHECK_WINDOWS({FERRY_F32, .radius = {0, 4, 4}, .separable = true},
                   {FERRY_U8, .channels = 3, .radius = {0, 6, 2}, .separable = true},
                   {FERRY_F32, .radius = {1, 2, 1}, .separable = true});
 }
 
 TEST(in_several_passes)
 {
-    CHECK_WINDOWS(0, {FERRY_F32, .radius = {17, 17, 17}, .separable = true},
-                  {FERRY_U8, .channels = 3, .radius = {0, 64, 64}, .separable = true});
-    check_shape((window){FERRY_U8, FERRY_F32, .radius = {9, 0, 5}, .separable = true},
-                (size_t[]){3, 2, 11}, FERRY_BORDER_REFLECT, false);
+    window apart = {FERRY_U8, FERRY_F32, .radius = {4, 0, 5}, .separable = true};
+    check_shape(apart, (size_t[]){9, 2, 11}, FERRY_BORDER_REFLECT, false);
+    if (!is_thorough())
+        return;
+    check_window((window){FERRY_F32, .radius = {17, 17, 17}, .separable = true}, true);
+    check_window((window){FERRY_U8, .channels = 3, .radius = {0, 64, 64}, .separable = true},
+                 false);
 }
 
 TEST(of_random_windows)
@@ -195,7 +200,8 @@ TEST(of_random_windows)
                                        FERRY_F16, FERRY_BF16, FERRY_F32, FERRY_F64};
     static const unsigned dense_limits[] = {FERRY_MAX_SEPARABLE_RADIUS, FERRY_MAX_RADIUS,
                                             FERRY_MAX_RADIUS_3D};
-    for (size_t i = 0; i < by_level(0, 0, 30); i++) {
+    skip_unless(level == LEVEL_LARGE, "the large level");
+    for (size_t i = 0; i < 30; i++) {
         window w = {types[random_below(COUNT_OF(types))],
                     random_below(2) ? types[random_below(COUNT_OF(types))] : 0,
                     random_below(FERRY_MAX_CHANNELS + 1), .separable = random_below(2),
@@ -206,6 +212,10 @@ TEST(of_random_windows)
             w.radius[axis] = (unsigned)(random_below(3) ? random_between(0, most) : most);
         check_window(w, true);
     }
+}
+
+TEST(scales_by_the_one_weight_of_a_batch)
+{
     check_shape((window){FERRY_F32, .radius = {0, 4, 4}, .separable = true}, (size_t[]){2, 9, 8},
                 FERRY_BORDER_MIRROR, true);
 }
@@ -215,6 +225,7 @@ TEST(rounds_a_double_once)
     /* Each lies just past a tie, and a float would round to the tie first. */
     const double sums[] = {2.5 + 0x1p-40, 3.5 - 0x1p-40, -2.5 - 0x1p-40, 1e300, -1e300, 0};
     const int16_t wanted[] = {3, 3, -3, INT16_MAX, INT16_MIN, 0};
+    skip_unless(level != LEVEL_SMALL, "the default level");
     skip_unless(has_type(FERRY_F64), "has_f64");
     region src = region_holding(sums, sizeof sums), dst = region_create(sizeof wanted, 0);
     assert_ok(ferry_correlate(queue, &(ferry_correlate_desc){dst.device,

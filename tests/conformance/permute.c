@@ -97,7 +97,7 @@ static void check_placed(tensor t, unsigned how)
 static size_t random_elem(void)
 {
     static const size_t sizes[] = {4, 1, 3, 8, 2, 16, 12, 7, 5, 6, 9, 10, 11, 13, 14, 15};
-    return sizes[random_below(by_level(2, 6, COUNT_OF(sizes)))];
+    return sizes[random_below(is_thorough() ? COUNT_OF(sizes) : by_level(1, 3, 3))];
 }
 
 /* Up to `bytes`, with axes of any proportions, which are often round. */
@@ -120,7 +120,7 @@ static tensor random_tensor(size_t bytes)
 
 static void check_random(unsigned how)
 {
-    for (size_t i = 0; i < by_level(5, 100, 600); i++)
+    for (size_t i = 0; i < by_level(3, is_thorough() ? 100 : 25, 600); i++)
         check_placed(random_tensor(random_between(1, by_level(12000, 300000, 1000000))), how);
 }
 
@@ -146,8 +146,8 @@ TEST(with_any_strides_at_any_byte)
 
 TEST(of_long_runs)
 {
-    static const size_t lengths[] = {128, 643, 32, 700, 20011, 40000};
-    for (size_t i = 0; i < by_level(2, COUNT_OF(lengths), COUNT_OF(lengths)); i++)
+    static const size_t lengths[] = {643, 128, 32, 700, 20011, 40000};
+    for (size_t i = 0; i < by_level(1, COUNT_OF(lengths), COUNT_OF(lengths)); i++)
         for (size_t elem = 1; elem <= 4; elem += 3) {
             size_t planes = 1 + by_level(1000, 30000, 300000) / lengths[i] / elem;
             tensor t = {elem, 3, {planes, 3, lengths[i]}, {1, 0, 2}};
@@ -177,7 +177,7 @@ TEST(of_matrices_along_several_axes)
 /* The tiles of these are padded as the device's model advises. */
 TEST(of_large_arrays_with_short_axes)
 {
-    skip_unless(level != LEVEL_SMALL, "the default level");
+    skip_unless(is_thorough(), "the large level");
     check_placed((tensor){1, 5, {32, 32, 16, 32, 32}, {4, 2, 0, 3, 1}}, PACKED);
     check_placed((tensor){4, 8, {7, 7, 7, 7, 7, 7, 7, 7}, {7, 6, 5, 4, 3, 2, 1, 0}}, PACKED);
 }

@@ -18,6 +18,12 @@ static inline size_t by_level(size_t small, size_t usual, size_t large)
     return level == LEVEL_SMALL ? small : level == LEVEL_DEFAULT ? usual : large;
 }
 
+/* Whether to try many variants. A processor's driver takes far longer over each than a GPU's. */
+static inline bool is_thorough(void)
+{
+    return level == LEVEL_LARGE || (level == LEVEL_DEFAULT && info->is_gpu);
+}
+
 static inline bool has_kind(ferry_mem_kind kind)
 {
     return kind == FERRY_MEM_DEVICE ||
