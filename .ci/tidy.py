@@ -36,8 +36,8 @@ UNLISTED = {
     "map": "[cpu]\nTYPE = f32\n[gpu]\nTYPE = f32",
     "reduce": "[cpu]\nTYPE/DST/OP/SCANS = f32/f32/SUM/1\n[columns]\nTYPE/DST/OP/SCANS/WIDTH/DEPTH = f32/f32/SUM/1/4/8",
     "select": "[back]\n[cpu]\nTYPE/ELEM = u8/4",
-    "stencil": "[cpu]\nTYPE/RADIUS = u8/1",
-    "transpose": "[cpu]\nELEM/STAGED = 4/0\n[cpu staged]\nELEM/STAGED = 4/1",
+    "correlate": "[cpu]\nTYPE/DST = u8/u8",
+    "permute": "[cpu]\nELEM/STAGED = 4/0\n[cpu staged]\nELEM/STAGED = 4/1",
 }
 
 # The analyzer spends most of its time on the few functions whose paths it cannot exhaust. This is a

@@ -11,6 +11,7 @@
 enum { BENCH_RAW, BENCH_UNSIGNED, BENCH_SIGNED, BENCH_FLOAT };
 enum { BENCH_AXPY = 1, BENCH_DISTANCE, BENCH_CSR };     /* formulas */
 enum { BENCH_EQUAL = 1, BENCH_RANDOM, BENCH_POWER };    /* the lengths of ragged segments */
+enum { BENCH_DENSE, BENCH_STAR, BENCH_SEPARABLE };      /* windows */
 enum { BENCH_ARGMIN = FERRY_OP_MAX + 1, BENCH_ARGMAX }; /* which kernels have no names for */
 
 /* The keys of a sort. */
@@ -34,6 +35,7 @@ enum {
     BENCH_PER_ITEM = 16, /* elements that an item of a reference kernel visits */
     BENCH_CHUNK = 1024,  /* elements that an item folds */
     BENCH_CHAINS = 16,   /* independent multiply-adds of an item */
+    BENCH_AXES = 8,
     BENCH_SCALE_BITS = 20,
     BENCH_FLOAT_RANGE = 1 << 24,
 };
@@ -55,6 +57,16 @@ enum {
     SETTING(rows, NULL)          \
     SETTING(cols, NULL)          \
     SETTING(elem, NULL)          \
+    SETTING(order, NULL)         \
+    SETTING(n1, NULL)            \
+    SETTING(n2, NULL)            \
+    SETTING(n3, NULL)            \
+    SETTING(n4, NULL)            \
+    SETTING(n5, NULL)            \
+    SETTING(n6, NULL)            \
+    SETTING(n7, NULL)            \
+    SETTING(n8, NULL)            \
+    SETTING(flip, NULL)          \
     SETTING(entries, NULL)       \
     SETTING(bins, NULL)          \
     SETTING(values, NULL)        \
@@ -63,6 +75,9 @@ enum {
     SETTING(tile, NULL)          \
     SETTING(group, NULL)         \
     SETTING(radius, NULL)        \
+    SETTING(depth, NULL)         \
+    SETTING(channels, NULL)      \
+    SETTING(window, windows)     \
     SETTING(border, borders)     \
     SETTING(op, ops)             \
     SETTING(dst_type, types)     \
@@ -72,6 +87,10 @@ enum {
     SETTING(src_offset, NULL)    \
     SETTING(dst_offset, NULL)
 #define BENCH_FIELD(name, words) uint64_t name;
+
+typedef struct bench_axis {
+    uint64_t count, step; /* bytes of src, which wrap if they are negative */
+} bench_axis;
 
 typedef struct bench_job {
     /* The case's, with the pitches filled in, and `count` as the elements of all matrices. */
@@ -95,6 +114,9 @@ typedef struct bench_job {
     uint64_t limit;   /* a selection keeps the keys below it */
     uint64_t is_scan; /* there is a result for each element */
     uint64_t loose;   /* a rival's result: it may add floats in any order, and round its own way */
+    /* A permutation's axes in dst's order, the fastest first, up to one with a count of 0. */
+    bench_axis walk[BENCH_AXES];
+    uint64_t walk_origin;
 } bench_job;
 
 /* Part of a segment, folded. */
@@ -127,6 +149,22 @@ FERRY_FUNC uint64_t bench_key(const bench_job *job, uint64_t index)
     if (job->kind == BENCH_SIGNED)
         return (uint64_t)((int64_t)bits >> (64 - 8 * job->src_elem));
     return bits >> (64 - 8 * job->src_elem);
+}
+
+/* The position that the border rule reads for `at`, or -1 for a zero. */
+FERRY_FUNC int64_t bench_border(int64_t at, int64_t size, uint64_t border)
+{
+    if (at >= 0 && at < size)
+        return at;
+    if (border == FERRY_BORDER_ZERO)
+        return -1;
+    if (border == FERRY_BORDER_CLAMP || size == 1)
+        return at < 0 ? 0 : size - 1;
+    if (border == FERRY_BORDER_WRAP)
+        return (at % size + size) % size;
+    int64_t twice = border == FERRY_BORDER_REFLECT; /* whether the edge is repeated */
+    int64_t period = 2 * (size - 1 + twice), past = (at < 0 ? -at - twice : at) % period;
+    return past < size ? past : period - twice - past;
 }
 
 /* The lengths before a segment, unscaled. Level k adds about 2^k to one of each 2^k segments, so

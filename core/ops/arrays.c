@@ -104,8 +104,8 @@ ferry_status ferry_require_segments(const char *call, const ferry_segments *segm
         return ferry_fail(FERRY_ERR_INVALID,
                           "%s: offset_type is %s, and must be an integer of 32 or 64 bits.", call,
                           ferry_type_name(segments->offset_type));
-    if (!segments->offsets && ferry_mul_sat(ferry_mul_sat(segments->count, segments->length),
-                                            inner) != count)
+    if (!segments->offsets &&
+        ferry_mul_sat(ferry_mul_sat(segments->count, segments->length), inner) != count)
         return ferry_fail(FERRY_ERR_INVALID,
                           "%s: the segments are %zu x %zu x %zu elements, and count is %zu.", call,
                           segments->count, segments->length, inner, count);

@@ -19,12 +19,14 @@
 
 #include <ferry/host/backend.h>
 #include <ferry/host/bundle.h>
+#include <ferry/host/correlate.h>
 #include <ferry/host/device.h>
 #include <ferry/host/image.h>
 #include <ferry/host/interop.h>
 #include <ferry/host/launch.h>
 #include <ferry/host/log.h>
 #include <ferry/host/memory.h>
+#include <ferry/host/permute.h>
 #include <ferry/host/plan.h>
 #include <ferry/host/program.h>
 #include <ferry/host/queue.h>

@@ -54,7 +54,8 @@ FERRY_KERNEL void ferry_sort_blocks(SORT_PARAMS)
 {
     memory m = MEMORY;
     uint32_t row = GROUP / p.groups, piece = GROUP % p.groups;
-    arrays to = arrays_from(m.dst, &p, row * p.count), from = arrays_from(m.src, &p, row * p.length);
+    arrays to = arrays_from(m.dst, &p, row * p.count),
+           from = arrays_from(m.src, &p, row * p.length);
     if (p.step == SORT_GATHER)
         gather(to, from, (FERRY_GLOBAL const uint32_t *)m.scratch + row * p.keep, &p, piece);
     else

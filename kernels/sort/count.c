@@ -49,8 +49,8 @@ FERRY_INLINE void count_chunk(memory m, const sort_params *p, uint32_t chunk, lo
 }
 
 FERRY_KERNEL
-    FERRY_RESIDENT_GROUPS(512, EACH *KEY > 72 ? 2 : 3) void ferry_sort_count(SORT_PARAMS,
-                                                                             ferry_local_arg space)
+FERRY_RESIDENT_GROUPS(512, EACH *KEY > 72 ? 2 : 3)
+void ferry_sort_count(SORT_PARAMS, ferry_local_arg space)
 {
     memory m = MEMORY;
     uint32_t chunks = LISTED(levels[p.level].chunks);

@@ -1,7 +1,7 @@
 /* <ferry/device/stage.h>, stage_2d.h, stage_tile.h and halo.h. One launch takes many cases, a group
  * for each. */
 #include "kernels/shared.h"
-#include "suite.h"
+#include "window.h"
 
 enum { SKEW_PAIRS = 16 * 16, MAX_SKEW = 15 };
 
@@ -176,7 +176,7 @@ static halo_case random_halo(uint32_t elem)
                       .cols = 1 + up_to(random_below(4) ? 300 / elem : 2),
                       .tile_rows = up_to(9),
                       .tile_cols = up_to(128 / elem),
-                      .border = up_to(2)};
+                      .border = up_to(BORDERS - 1)};
     made.pitch = (made.cols * elem + unit - 1 + up_to(2) * unit) / unit * unit;
     unit = random_below(3) ? 16 : unit;
     made.local_at = up_to(MAX_SKEW / unit) * unit;
@@ -187,21 +187,12 @@ static halo_case random_halo(uint32_t elem)
     return made;
 }
 
-static int64_t source_index(int64_t index, int64_t size, uint32_t border)
-{
-    if (border == FERRY_BORDER_WRAP)
-        return (index % size + size) % size;
-    if (index >= 0 && index < size)
-        return index;
-    return border == FERRY_BORDER_ZERO ? -1 : index < 0 ? 0 : size - 1;
-}
-
 static void stage_halo_on_host(uint8_t *window, const uint8_t *image, halo_case c, size_t elem)
 {
     for (size_t row = 0; row < c.tile_rows; row++) {
         for (size_t col = 0; col < c.tile_cols; col++) {
-            int64_t y = source_index(c.top + (int64_t)row, c.rows, c.border);
-            int64_t x = source_index(c.left + (int64_t)col, c.cols, c.border);
+            int64_t y = source_index(c.top + (int64_t)row, c.rows, (ferry_border)c.border);
+            int64_t x = source_index(c.left + (int64_t)col, c.cols, (ferry_border)c.border);
             uint8_t *cell = memset(window + c.local_at + row * c.local_pitch + col * elem, 0, elem);
             if (y >= 0 && x >= 0)
                 memcpy(cell, image + c.image_at + (size_t)y * c.pitch + (size_t)x * elem, elem);
@@ -225,6 +216,40 @@ static void check_halos(ferry_kernel *kernel, shape group, uint32_t elem)
                             ARGS(ferry_arg_ptr(windows.device), ferry_arg_ptr(image.device),
                                  ferry_arg_ptr(table.device), VALUE(uint32_t, HALO_WINDOW),
                                  ferry_arg_local(HALO_WINDOW))));
+    region_verify(windows);
+}
+
+TEST(halo_3d)
+{
+    enum { PLANES = 4, WINDOW = PLANES * HALO_WINDOW };
+    ferry_kernel *kernel = suite_kernel("stage.c", "halo_3d");
+    shape group;
+    assert_true(next_shape(kernel, 0, 1, &group));
+    size_t count = by_level(10, 500, 500);
+    region windows = create_windows(count, WINDOW), volume = region_create(PLANES * IMAGE_BYTES, 0);
+    region table = region_input(count * sizeof(volume_case), 0);
+    volume_case *cases = (void *)table.host;
+    for (size_t i = 0; i < count; i++) {
+        halo_case c = random_halo(4);
+        volume_case v = {c,
+                         (int32_t)up_to(12) - 6,
+                         1 + up_to(PLANES - 1),
+                         c.rows * c.pitch + 4 * up_to(2),
+                         up_to(PLANES),
+                         c.tile_rows * c.local_pitch + 16 * up_to(1)};
+        cases[i] = v;
+        for (size_t plane = 0; plane < v.tile_planes; plane++) {
+            static const uint8_t zeros[IMAGE_BYTES];
+            int64_t z = source_index(v.front + (int64_t)plane, v.planes, (ferry_border)c.border);
+            stage_halo_on_host(windows.host + i * WINDOW + plane * v.local_plane_pitch,
+                               z < 0 ? zeros : volume.host + z * v.plane_pitch, c, 4);
+        }
+    }
+    region_upload(table);
+    assert_ok(launch_groups(kernel, count, group,
+                            ARGS(ferry_arg_ptr(windows.device), ferry_arg_ptr(volume.device),
+                                 ferry_arg_ptr(table.device), VALUE(uint32_t, WINDOW),
+                                 ferry_arg_local(WINDOW))));
     region_verify(windows);
 }
 

@@ -66,6 +66,38 @@ TEST(stage_copy)
     assert_untouched_and_free();
 }
 
+TEST(permute)
+{
+    allocate_arrays();
+    __typeof__(ferry_permute) *call = ferry_permute;
+    ferry_permute_desc good = {.dst = dst,
+                               .src = src,
+                               .elem_bytes = 4,
+                               .dims = 3,
+                               .shape = (size_t[]){4, 16, 16},
+                               .order = (unsigned[]){2, 0, 1}},
+                       bad;
+#define STRIDES(...) ((ptrdiff_t[]){__VA_ARGS__})
+    check_common_rules();
+    invalid(dst = src, "overlap");
+    invalid(elem_bytes = 0, "elem_bytes");
+    refused(elem_bytes = 17, FERRY_ERR_LIMIT, "17", "16");
+    refused(dims = 9, FERRY_ERR_LIMIT, "9", "8");
+    invalid(shape = NULL, "shape", "NULL");
+    invalid(shape = ((size_t[]){4, SIZE_MAX / 2, 16}), "overflows");
+    invalid(order = ((unsigned[]){0, 3, 1}), "order[1]", "3");
+    invalid(order = ((unsigned[]){0, 1, 1}), "order[2]", "once");
+    invalid(src_strides = STRIDES(1025, 64, 4), "src", "4096");
+    invalid(src_strides = STRIDES(-1024, 64, 4), "src", "negative", "3072");
+    invalid(src_strides = STRIDES(PTRDIFF_MIN, 64, 4), "src", "overflows");
+    invalid(dst_strides = STRIDES(256, 64, -4), "dst", "negative", "60");
+    invalid(dst_strides = STRIDES(256, 0, 4), "dst_strides[1]", "overlap");
+    invalid(dst_strides = STRIDES(255, 64, 4), "dst_strides[0]", "overlap", "256");
+    invalid(dst_strides = STRIDES(256, 64, 3), "dst_strides[2]", "overlap");
+#undef STRIDES
+    assert_untouched_and_free();
+}
+
 TEST(transpose)
 {
     allocate_arrays();
@@ -94,6 +126,47 @@ TEST(transpose)
     assert_invalid(
         ferry_transpose_batched(queue, &good, &(ferry_batch_desc){.count = 2, .reserved = {1}}),
         "reserved");
+    assert_untouched_and_free();
+}
+
+TEST(correlate)
+{
+    allocate_arrays();
+    __typeof__(ferry_correlate) *call = ferry_correlate;
+    ferry_correlate_desc good = {dst,
+                                 src,
+                                 FERRY_F32,
+                                 .dims = 3,
+                                 .shape = {4, 8, 16},
+                                 .channels = 2,
+                                 .radius = {1, 1, 1},
+                                 .weights = test_memory(BYTES)},
+                         bad;
+    check_common_rules();
+    check_type_rules();
+    invalid(type = FERRY_I32, "type", "i32");
+    invalid(dst_type = FERRY_U32, "dst_type", "u32");
+    invalid(dst = src, "overlap");
+    invalid(weights = NULL, "weights");
+    invalid(weights = (const double *)(void *)src, "weights", "host");
+    invalid(border = (ferry_border)5, "border", "5");
+    invalid(dims = 0, "dims", "0");
+    refused(dims = 4, FERRY_ERR_LIMIT, "4", "3");
+    refused(channels = 5, FERRY_ERR_LIMIT, "5", "4");
+    refused(radius[2] = 4, FERRY_ERR_LIMIT, "radius[2]", "4", "3");
+    invalid(shape[0] = SIZE_MAX / 4, "overflows");
+    invalid(shape[2] = SIZE_MAX / 2 + 2, "overflows");
+    invalid(src_pitches[1] = 124, "pitch", "124", "128");
+    invalid(dst_pitches[0] = 1020, "pitch", "1020", "1024");
+    invalid(dst_pitches[0] = 1028, "dst", "4096");
+    good.shape[0] = 2;
+    good.radius[0] = 0;
+    refused(radius[1] = 8, FERRY_ERR_LIMIT, "radius[1]", "8", "7");
+    invalid(dst_pitches[0] = 1026, "pitch", "multiple", "4");
+    invalid(src_pitches[1] = 130, "pitch", "multiple", "4");
+    invalid(src = src + 2, "src", "multiple", "4");
+    good.separable = true;
+    refused(radius[0] = 65, FERRY_ERR_LIMIT, "radius[0]", "65", "64");
     assert_untouched_and_free();
 }
 

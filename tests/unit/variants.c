@@ -21,8 +21,8 @@ static const char *variant_at(size_t index)
 static void note_loading(ferry_log_level level, const char *message, void *user)
 {
     (void)level, (void)user;
-    char variant[128];
-    if (sscanf(message, "loading '%127[^']", variant) != 1)
+    char variant[256];
+    if (sscanf(message, "loading '%255[^']", variant) != 1)
         return;
     if (!strstr(message, "prebuilt"))
         snprintf(unlisted + strlen(unlisted), sizeof unlisted - strlen(unlisted), "\n  %s",
@@ -82,6 +82,20 @@ static void transpose(size_t elem)
     assert_ok(ferry_transpose(queue, &desc));
     assert_ok(ferry_transpose_batched(
         queue, &desc, &(ferry_batch_desc){.count = smaller_of(any_size(16), room)}));
+}
+
+static void permute(size_t elem)
+{
+    size_t unit = random_below(2) ? elem : 1;
+    assert_ok(ferry_permute(
+        queue,
+        &(ferry_permute_desc){
+            .dst = anywhere(dst, unit),
+            .src = anywhere(src, unit),
+            .elem_bytes = elem,
+            .dims = 4,
+            .shape = (size_t[]){any_size(4), any_size(4), any_size(4), any_size(10)},
+            .order = random_below(2) ? (unsigned[]){3, 2, 1, 0} : (unsigned[]){2, 1, 0, 3}}));
 }
 
 static void stencil(ferry_type type)
@@ -177,6 +191,7 @@ static void call_everything(void)
     for (ferry_type type = FERRY_U8; ferry_type_bytes(type); type++)
         histogram(type);
     for (size_t bytes = 1; bytes <= FERRY_MAX_ELEM_BYTES; bytes++) {
+        permute(bytes);
         transpose(bytes);
         lookup((ferry_type)random_between(FERRY_U8, FERRY_U64), bytes);
     }

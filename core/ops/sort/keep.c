@@ -15,7 +15,7 @@ typedef struct shortlist {
 bool ferry_sort_keeps_few(const ferry_sort_request *r)
 {
     return r->keep && r->length > LEAST_LENGTH && r->length / r->keep >= LEAST_RATIO &&
- ferry_mul_sat(r->length, r->keep) >> 62 == 0; /* so that a block's number has 32 bits */
+           ferry_mul_sat(r->length, r->keep) >> 62 == 0; /* so that a block's number has 32 bits */
 }
 
 static ferry_sort_request rows_of(ferry_sort_request r, size_t length)
@@ -32,11 +32,14 @@ static ferry_status prepare(ferry_queue *queue, const ferry_sort_request *r, sho
 {
     s->block = (size_t)1 << (ferry_log2(r->length / r->keep) + 1) / 2;
     s->blocks = r->length / s->block;
-    ferry_sort_request leasts = {
-        .segments = r->segments, .keep = r->keep, .key_bytes = r->key_bytes, .value_bytes = 4,
-        .unit_bytes = 4, .order = SORT_UNSIGNED};
-    ferry_sort_request chosen = {.segments = r->segments, .key_bytes = 4, .has_dst = true,
+    ferry_sort_request leasts = {.segments = r->segments,
+                                 .keep = r->keep,
+                                 .key_bytes = r->key_bytes,
+                                 .value_bytes = 4,
+                                 .unit_bytes = 4,
                                  .order = SORT_UNSIGNED};
+    ferry_sort_request chosen = {
+        .segments = r->segments, .key_bytes = 4, .has_dst = true, .order = SORT_UNSIGNED};
     s->requests[CHOOSE] = rows_of(leasts, s->blocks);
     s->requests[CHOOSE].has_indices = true;
     s->requests[REORDER] = rows_of(chosen, r->keep);

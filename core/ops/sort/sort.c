@@ -63,7 +63,8 @@ static ferry_status take_shape(const ferry_sort_desc *desc, ferry_sort_request *
     request->offset_bytes = ferry_type_bytes(segments->offset_type);
     if (desc->keep && segments->offsets)
         return ferry_fail(FERRY_ERR_INVALID,
-                          "ferry_sort: keep is %zu, and must be 0 for ragged segments.", desc->keep);
+                          "ferry_sort: keep is %zu, and must be 0 for ragged segments.",
+                          desc->keep);
     if (desc->keep > request->length)
         return ferry_fail(FERRY_ERR_INVALID, "ferry_sort: keep is %zu, and the length only %zu.",
                           desc->keep, request->length);
