@@ -36,6 +36,7 @@ UNLISTED = {
     "map": "[cpu]\nTYPE = f32\n[gpu]\nTYPE = f32",
     "reduce": "[cpu]\nTYPE/DST/OP/SCANS = f32/f32/SUM/1\n[columns]\nTYPE/DST/OP/SCANS/WIDTH/DEPTH = f32/f32/SUM/1/4/8",
     "select": "[back]\n[cpu]\nTYPE/ELEM = u8/4",
+    "sort": "[cpu]\nKEY/VALUE/IS_GPU = 4/4/0\n[finish]\nKEY/VALUE/IS_GPU = 8/8/1\n[scatter]\nKEY/VALUE/IS_GPU = 8/8/1",
     "correlate": "[cpu]\nTYPE/DST = u8/u8",
     "permute": "[cpu]\nELEM/STAGED = 4/0\n[cpu staged]\nELEM/STAGED = 4/1",
 }

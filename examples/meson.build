@@ -1,5 +1,6 @@
 subdir('local_memory')
 subdir('decode')
+subdir('group_by')
 subdir('heat')
 subdir('mpi')
 subdir('plugin')

@@ -4,11 +4,10 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "step.cl.h"
 
-enum { EXIT_USAGE = 2, MAX_SIDE = 2048, MAX_STEPS = 1000000000 };
+enum { MAX_SIDE = 2048, MAX_STEPS = 1000000000 };
 enum { ITEMS = 64, DEEP = 4, HIGH = 8, WIDE = 30 }; /* a group, and its block in step.cl */
 
 static const float rate = 0.125F; /* diffusivity * time step / spacing^2; stable up to 1/6 */
@@ -111,23 +110,9 @@ static void report(const cube *c, const char *how, float *cells, const float *wa
     free(cells);
 }
 
-static size_t read_number(const char *name, const char *text, size_t least, size_t most)
-{
-    char *end;
-    long long number = strtoll(text, &end, 10);
-    if (end == text || *end || number < (long long)least || number > (long long)most)
-        errx(EXIT_USAGE, "%s is '%s', and must be a whole number from %zu to %zu", name, text,
-             least, most);
-    return (size_t)number;
-}
-
 int main(int argc, char **argv)
 {
-    bool wants_help = argc > 1 && (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0);
-    if (argc != 3 || wants_help) {
-        fputs(usage, wants_help ? stdout : stderr);
-        return wants_help ? EXIT_SUCCESS : EXIT_USAGE;
-    }
+    require_arguments(argc, argv, 2, usage);
     cube c = {read_number("SIDE", argv[1], 1, MAX_SIDE),
               .steps = read_number("STEPS", argv[2], 0, MAX_STEPS)};
     c.cells = c.side * c.side * c.side;

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { EXIT_USAGE = 2, MAX_SIDE = 32768, MAX_STEPS = 1000000000 };
+enum { MAX_SIDE = 32768, MAX_STEPS = 1000000000 };
 
 static const float rate = 0.125F; /* diffusivity * time step / spacing^2; stable up to 1/4 */
 

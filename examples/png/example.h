@@ -9,8 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { EXIT_USAGE = 2 };
-
 /* Ends the program with its usage, unless the arguments are two paths and then `third`, which is ""
  * or a space and a name. */
 static inline void expect_arguments(int argc, char **argv, const char *third, const char *purpose)

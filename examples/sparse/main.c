@@ -5,8 +5,6 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { EXIT_USAGE = 2 };
-
 static const char usage[] =
     "Usage: conjugate-gradients [OPTION]... A.mtx [B.mtx]\n"
     "Solve A x = b for a symmetric, positive definite matrix. The files are in the Matrix Market\n"

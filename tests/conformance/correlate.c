@@ -159,7 +159,7 @@ TEST(into_another_type)
 {
     skip_unless(level != LEVEL_SMALL, "the default level");
     CHECK_WINDOWS(
-        1, {FERRY_U8, FERRY_F32, .radius = {0, 0, 5}}, {FERRY_F32, FERRY_U8, .radius = {0, 1, 1}},
+        {FERRY_U8, FERRY_F32, .radius = {0, 0, 5}}, {FERRY_F32, FERRY_U8, .radius = {0, 1, 1}},
         {FERRY_U8, FERRY_F64, .radius = {0, 1, 0}}, {FERRY_F64, FERRY_I16, .radius = {0, 0, 1}});
 }
 

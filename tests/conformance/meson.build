@@ -120,7 +120,7 @@ if has_test_driver and under_asan
   # The others compile source.
   level_zero_topics = level_zero_is_prebuilt ? ['copies', 'stage_copy', 'transpose', 'lookup'] : []
 endif
-slow_on_level_zero = ['permute', 'correlate', 'transpose', 'stencil', 'map', 'reduce', 'scan', 'select', 'histogram', 'lookup', 'kernel_group', 'kernel_stage']
+slow_on_level_zero = ['permute', 'correlate', 'transpose', 'stencil', 'map', 'reduce', 'scan', 'select', 'sort', 'histogram', 'lookup', 'kernel_group', 'kernel_stage']
 foreach topic : level_zero_topics
   test(
     topic + '-level_zero',

@@ -11,8 +11,8 @@ spoilt_bench = executable(
 tested_programs = {'FERRY': ferry_command, 'FERRY_BENCH': ferry_bench, 'FERRY_BENCH_SPOILT': spoilt_bench}
 tested_programs += {'RUN_BUNDLE': executable('run-bundle', 'run_bundle.c', dependencies: ferry_dep)}
 tested_programs += {'DECODE': decode_example, 'FERRY_BENCH_NATIVE': bench_native}
-tested_programs += {'CONJUGATE_GRADIENTS': conjugate_gradients, 'HEAT_3D': heat_3d}
-program_topics = ['command', 'compile', 'bench', 'plan', 'sparse', 'heat_3d']
+tested_programs += {'CONJUGATE_GRADIENTS': conjugate_gradients, 'GROUP_BY': group_by, 'HEAT_3D': heat_3d}
+program_topics = ['command', 'compile', 'bench', 'plan', 'sparse', 'group_by', 'heat_3d']
 foreach name, example : png_examples
   tested_programs += {'PNG_' + name.to_upper(): example}
 endforeach

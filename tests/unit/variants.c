@@ -148,6 +148,16 @@ static void sum_halves_and_segments_and_select(void)
                                     (uint8_t *)src, .kept = (uint64_t *)(dst + ARRAY_BYTES) - 1}));
 }
 
+static void sort_words(void)
+{
+    size_t length = any_size(22), value_bytes = 4 * random_below(2);
+    assert_ok(ferry_sort(
+        queue, &(ferry_sort_desc){dst, src, length, FERRY_F32,
+                                  .dst_values = value_bytes ? dst + ARRAY_BYTES / 2 : NULL,
+                                  .value_bytes = value_bytes,
+                                  .keep = random_below(2) * smaller_of(length, any_size(8))}));
+}
+
 static void histogram(ferry_type type)
 {
     double lower = random_below(2) ? 0 : random_real(-9, 9);
@@ -182,6 +192,7 @@ static void call_everything(void)
     static const ferry_type pixels[] = {FERRY_U8, FERRY_U16, FERRY_F32, FERRY_F64};
     move_bytes();
     sum_halves_and_segments_and_select();
+    sort_words();
     for (size_t i = 0; i < COUNT_OF(pixels); i++)
         stencil(pixels[i]);
     for (size_t kind = 0; kind < COUNT_OF(kinds); kind++)

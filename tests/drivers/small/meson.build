@@ -27,7 +27,7 @@ test(
 test(
   'small-gpu-backwards',
   conformance,
-  args: ['--backend', 'opencl', '--level', 'small', 'reduce/', 'scan/', 'select/'],
+  args: ['--backend', 'opencl', '--level', 'small', 'reduce/', 'scan/', 'select/', 'sort/'],
   env: {
     'BACKWARDS': '1',
     'FERRY_PLUGINS_CONF': meson.current_build_dir() / 'plugins.conf',

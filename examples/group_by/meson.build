@@ -1,0 +1,1 @@
+group_by = executable('group-by', 'group_by.c', dependencies: ferry_dep)
