@@ -41,7 +41,17 @@ embed_text = generator(
   output: '@PLAINNAME@.h',
   arguments: ['@INPUT@', '@OUTPUT@'],
 )
-plugin_dir = get_option('libdir') / 'ferry'
+library_dir = get_option('libdir')
+plugin_dir = library_dir / 'ferry'
+library_names = {'version': meson.project_version(), 'soversion': 0}
+
+# A wheel cannot hold the links that a version brings.
+is_wheel = get_option('wheel')
+if is_wheel
+  library_dir = import('python').find_installation(pure: false).get_install_dir() / 'ferry/lib'
+  plugin_dir = library_dir
+  library_names = {}
+endif
 
 # Each has a folder in core/ops and in kernels, and a file in tests/conformance and bench/algorithms.
 algorithms = [
@@ -66,9 +76,9 @@ libferry = shared_library(
   gnu_symbol_visibility: 'hidden',
   c_args: across_files,
   link_args: ['-Wl,-z,nodelete'] + across_files,
-  version: meson.project_version(),
-  soversion: 0,
   install: true,
+  install_dir: library_dir,
+  kwargs: library_names,
 )
 
 plugins = []
@@ -93,6 +103,11 @@ configure_file(
 )
 
 ferry_dep = declare_dependency(link_with: libferry, include_directories: ferry_include)
+summary(backend_notes, section: 'Backends')
+if is_wheel
+  subdir('python')
+  subdir_done()
+endif
 subdir('packaging')
 
 is_library_only = get_option('library_only') or meson.is_subproject()
@@ -103,11 +118,10 @@ subdir('tools')
 if not is_library_only
   subdir('examples')
   subdir('tests')
+  subdir('python')
   demo_targets = [ferry_command] + plugins
   foreach name, example : png_examples
     demo_targets += example
   endforeach
   alias_target('demo', demo_targets)
 endif
-
-summary(backend_notes, section: 'Backends')

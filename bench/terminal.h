@@ -7,7 +7,7 @@
 
 #define JSON_STYLE (JSON_INDENT(2) | JSON_REAL_PRECISION(6))
 
-enum { EXIT_USAGE = 2 };
+#define EXIT_USAGE 2
 
 typedef enum terminal_style { STYLE_PLAIN, STYLE_BOLD, STYLE_GOOD, STYLE_BAD } terminal_style;
 

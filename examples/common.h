@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { EXIT_USAGE = 2 };
+#define EXIT_USAGE 2
 
 static inline void check(ferry_status status)
 {

@@ -82,6 +82,13 @@ install_test_packages() {
         clang-15 clang g++ libopenmpi-dev openmpi-bin
 }
 
+# The Python package needs 3.11, which Ubuntu 22.04 lacks.
+install_python_test_packages() {
+    python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' || return 0
+    install_packages python3-dev
+    install_python_tools --requirement "$root/python/tests/requirements.txt"
+}
+
 # configure DIR [OPTION]...: also finds what was installed since the last time.
 configure() {
     local folder=$1 again=()

@@ -163,12 +163,11 @@ FERRY_INLINE uint32_t rank_in_bin(const workspace *w, ordinal key, uint32_t tie)
     local_halves ends = (local_halves)(w->bins + bin_of(w, key));
     uint32_t other = ends[0], end = ends[2], place = other;
     FERRY_NO_UNROLL
-    do {
+    for (; other < end; other += 4) {
         FOR_SOME(0, 4,
                  place += precedes((w->keys + other)[k],
                                    VALUE ? (w->sources + other)[k] : other + k, key, tie))
-        other += 4;
-    } while (other < end);
+    }
     return place;
 }
 
