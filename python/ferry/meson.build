@@ -24,7 +24,7 @@ python_package = [
     name_suffix: 'abi3.so',
     dependencies: [ferry_dep, python_dep.partial_dependency(compile_args: true, includes: true).as_system()],
     gnu_symbol_visibility: 'hidden',
-    link_args: '-Wl,-rpath,$ORIGIN/lib',
+    install_rpath: '$ORIGIN/lib',
     install: is_wheel,
     install_dir: python.get_install_dir() / 'ferry',
   ),

@@ -8,6 +8,8 @@
 #include <Python.h>
 
 #include <ferry/ferry.h>
+#include <stdlib.h>
+#include <string.h>
 
 /* The process's one device, once it is open. */
 extern ferry_device *device;
