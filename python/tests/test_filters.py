@@ -26,7 +26,7 @@ class Correlate(unittest.TestCase):
         weights = random_array(seed, data.draw(st.permutations(sides)), np.dtype("f8"), special=False)
         if host.dtype == np.uint64:
             weights = abs(weights)
-        wanted = ndimage.correlate(host[None], weights[None], mode=mode)[0, ...]
+        wanted = ndimage.correlate(host.copy()[None], weights[None], mode=mode)[0, ...]
         assert_same(ferry.correlate(x, weights, mode), wanted)
 
     def test_another_output_and_no_elements(self):
