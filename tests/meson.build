@@ -28,6 +28,10 @@ add_test_setup(
   is_default: true,
 )
 
+# PoCL would otherwise compile a kernel again for each size of group, and spend most of that time on
+# vectorising code that is meant for a GPU.
+quick_pocl = {'POCL_WORK_GROUP_SPECIALIZATION': '0', 'POCL_WORK_GROUP_METHOD': 'loops'}
+
 subdir('conformance')
 subdir('drivers/broken_icd')
 subdir('drivers/fake')

@@ -44,6 +44,19 @@ FERRY_INLINE void count_batch(const tally *t, const uint32_t *words)
 
 FERRY_INLINE void visit_chunk(const tally *t, const uint32_t *words)
 {
+#if SIZE_OF(TYPE) == 2 && !IS_FLOAT(TYPE)
+    /* So many to a byte, they cannot afford the estimate's instructions. */
+    histogram_rule rule = t->p.rule;
+    if (rule.multiplier) {
+        FERRY_UNROLL
+        for (uint32_t i = 0; i < 8; i++) {
+            uint32_t distance = (uint32_t)ELEMENT(TYPE, words, i) - (uint32_t)rule.least;
+            uint32_t bin = (uint32_t)(((uint64_t)distance * rule.multiplier + rule.addend) >> 32);
+            count_in(t, distance <= (uint32_t)(rule.most - rule.least) ? bin : NO_BIN);
+        }
+        return;
+    }
+#endif
     FERRY_UNROLL
     for (uint32_t w = 0; w < 4; w += BATCH * SIZE_OF(TYPE) / 4)
         count_batch(t, words + w);

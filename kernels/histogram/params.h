@@ -21,6 +21,9 @@ typedef struct histogram_rule {
     /* distance * scale + bias rounds to the bin, if it is within `trusted` of an integer. */
     float scale, bias, trusted;
     uint32_t bins;
+    /* With a multiplier, an integer's bin is exactly (distance * multiplier + addend) >> 32. */
+    uint64_t addend;
+    uint32_t multiplier, padding;
 } histogram_rule;
 
 /* Bytes are counted by their values, and only those totals are put in bins. */

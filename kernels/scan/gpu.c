@@ -165,7 +165,8 @@ FERRY_KERNEL void ferry_scan_gpu(FIRST_GROUP, RANGE_OUT(dst), RANGE_OUT(signals)
     scratch[RANK] = near;
     job work = {&from, p};
     chain c = {(FERRY_GLOBAL signal_word *)RANGE(signals), p.chain, 0};
-    look_back(&work, c, GROUP, fold_local(runs, 0, RANK == 0 ? RUNS : 0), false, seen);
+    own = fold_local(runs, 0, RANK == 0 ? RUNS : 0);
+    uint32_t levels = look_all_the_way_back(&work, c, GROUP, own, seen);
 
     count = p.chain.only_publishes ? 0 : count;
     FERRY_NO_UNROLL
@@ -174,7 +175,7 @@ FERRY_KERNEL void ferry_scan_gpu(FIRST_GROUP, RANGE_OUT(dst), RANGE_OUT(signals)
         uint32_t own_count = part_of(count, start, p.stretch);
         ferry_local_bytes to = output + RANK * p.stretch * SIZE_OF(DST);
         carries before = gather_carries(scratch[owner], fold_local(runs, 0, owner / RUN_ITEMS),
-                                        seen, count ? p.chain.levels : 0);
+                                        seen, count ? levels : 0);
         own = ROUNDS > 1 ? starts[which] : NEUTRAL;
 #if ROUNDS > 1
         ferry_barrier();

@@ -166,8 +166,8 @@ FERRY_KERNEL void ferry_select_gpu(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(src), R
     if (RANK == 0 && p.chain.levels > 0)
         publish(c, 0, GROUP, all);
     compact(t, words, first, count);
-    look_back(&work, c, GROUP, all, false, seen);
-    uint64_t before = gather_carries(0, 0, seen, p.chain.levels).levels[0];
+    uint32_t levels = look_all_the_way_back(&work, c, GROUP, all, seen);
+    uint64_t before = gather_carries(0, 0, seen, levels).levels[0];
     if (RANK == 0 && first + count == p.count)
         ferry_store(uint64_t, RANGE(kept), before + all);
     ferry_unstage_unsynced(RANGE(dst) + before * ELEM, t.elements, all * ELEM);

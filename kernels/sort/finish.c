@@ -8,7 +8,7 @@
 #include "ranks.h"
 
 #define SOURCE_BITS (VALUE ? 14 : 0)
-#define COMPARES_PER_PASS 12 /* cost as much as one digit's pass */
+#define COMPARES_PER_PASS 14 /* cost as much as one digit's pass */
 
 #if VALUE == 8
 typedef uint64_t slot;
@@ -74,7 +74,7 @@ FERRY_INLINE uint32_t wanted_bins(const workspace *w, batch b, holding h)
 FERRY_INLINE uint32_t choose_way(const workspace *w, const sort_params *p, const ordinal *keys,
                                  batch b, holding h, uint32_t count, uint32_t fullest)
 {
-    uint32_t affordable = b.count * ((w->width + p->bits - 1) / p->bits) * p->tune;
+    uint32_t affordable = b.count * ((w->width + p->bits - 1) / p->bits) * COMPARES_PER_PASS;
     uint32_t way = fullest == b.count                                            ? BY_DIGITS
                    : !VALUE && w->width < 32 && w->scale >> w->width             ? BY_BINS_ALONE
                    : KEY <= 4 && w->width + SOURCE_BITS <= 32 && fullest <= HALF ? BY_WINDOWS
@@ -284,12 +284,6 @@ FERRY_KERNEL FERRY_RESIDENT_GROUPS(512, VALUE ? 2 : 3) void ferry_sort_finish(SO
     workspace w = {ferry_local_ptr(ordinal, space), LOCAL_AT(uint32_t, 0), LOCAL_AT(uint32_t, 2),
                    LOCAL_AT(uint16_t, 1)};
     uint64_t batches = batch_count(m, &p);
-    for (uint64_t index = GROUP; index < batches; index += p.groups) {
-        if (p.flags && index + p.flags < batches) {
-            batch later = batch_at(m, &p, index + p.flags);
-            for (uint32_t at = RANK * (128 / KEY); at < later.count; at += ITEMS * (128 / KEY))
-                ferry_prefetch(later.from.keys + at);
-        }
+    for (uint64_t index = GROUP; index < batches; index += p.groups)
         sort_batch(&w, &p, batch_at(m, &p, index));
-    }
 }

@@ -30,9 +30,10 @@ FERRY_INLINE void add_batches(memory m, const sort_params *p, sort_job job)
 {
     uint32_t count = job.count <= p->batch ? 1 : (uint32_t)((job.count - 1) / p->batch) + 1;
     uint64_t at = ferry_atomic_add(&STATE->batches, count);
+    FERRY_GLOBAL uint64_t *list = TABLE(uint64_t, batches);
     for (uint64_t done = 0; done < job.count && at < p->batch_room; done += p->batch)
-        TABLE(uint64_t, batches)
-    [at++] = (job.first + done) << 18 | ferry_min(job.count - done, p->batch) << 2 | job.side;
+        list[at++] =
+            (job.first + done) << 18 | ferry_min(job.count - done, p->batch) << 2 | job.side;
 }
 
 FERRY_INLINE void add_job(memory m, const sort_params *p, uint32_t level, sort_job job)

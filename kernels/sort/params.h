@@ -14,9 +14,12 @@
 #define SORT_PADDING 18 /* slots after a batch */
 
 /* An item's keys in a batch, and in a tile. They are odd, so that items which each take so many
- * words meet in no bank. Longer tiles write longer runs, but values need the registers. */
-#define SORT_EACH(key_bytes, unit_bytes, lanes) \
-    ((key_bytes) == 8 || (unit_bytes) == 8 || (lanes) < 32 ? 9U : 17U)
+ * words meet in no bank. Longer tiles write longer runs, but values need the registers, of
+ * which Intel's GPUs, with their 16 lanes, have the fewest. */
+#define SORT_EACH(key_bytes, unit_bytes, lanes)                                         \
+    ((lanes) == 16                                           ? ((unit_bytes) ? 3U : 5U) \
+     : (key_bytes) == 8 || (unit_bytes) == 8 || (lanes) < 32 ? 9U                       \
+                                                             : 17U)
 #define SORT_TILE_EACH(key_bytes, unit_bytes, lanes)                        \
     ((unit_bytes) || (lanes) < 32 ? SORT_EACH(key_bytes, unit_bytes, lanes) \
      : (key_bytes) == 8           ? 17U                                     \
@@ -35,6 +38,7 @@ enum {
     SORT_PLAN,
     SORT_SCATTER,
     SORT_FINISH,
+    SORT_FIRSTS,
     SORT_MERGE,
     SORT_LEAST,
     SORT_GATHER
@@ -91,7 +95,7 @@ typedef struct sort_params {
     uint32_t local_at[SORT_LOCAL_ARRAYS]; /* where each array in local memory ends */
     uint32_t groups;
     uint32_t share; /* a group's segments; for `keep`, a block's keys */
-    uint32_t step, tune, flags;
+    uint32_t step;
 } sort_params;
 
 #endif

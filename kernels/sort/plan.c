@@ -4,7 +4,7 @@
 #define VALUE 0
 #include "lists.h"
 
-#define IN_FLIGHT 16
+#define IN_FLIGHT (FERRY_LANES < 32 ? 4 : 16)
 
 typedef FERRY_LOCAL_PTR(uint64_t) local_sums;
 

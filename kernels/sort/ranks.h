@@ -41,6 +41,7 @@ FERRY_INLINE holding hold(uint32_t count, uint32_t rounds)
         if ((rounds) == EACH)                 \
             FOR_SOME(HALF, EACH, __VA_ARGS__) \
     } while (0)
+#if FERRY_LANES >= 32
 #define FOR_HELD(h, ...)                                              \
     do {                                                              \
         if ((h).count == (h).rounds)                                  \
@@ -48,6 +49,11 @@ FERRY_INLINE holding hold(uint32_t count, uint32_t rounds)
         else if ((h).count > 0)                                       \
             FOR_SOME(0, EACH, if (k >= (h).count) break; __VA_ARGS__) \
     } while (0)
+#else /* Intel's compiler does not unroll a loop with a break. */
+#define FOR_HELD(h, ...) \
+    FOR_ROUNDS(          \
+        EACH, if (k < (h).count) { __VA_ARGS__; })
+#endif
 #else
 #define FOR_SOME(first, end, ...)                \
     FERRY_NO_UNROLL                              \

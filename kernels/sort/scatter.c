@@ -119,6 +119,20 @@ FERRY_INLINE void scatter_tile(memory m, const sort_params *p, tile t, workspace
     move_tile(w, p, keys, h, count, t, from, to);
 }
 
+/* Tiles are taken in order, so that the sectors which neighbouring runs share meet in the cache. */
+FERRY_INLINE uint32_t take_tile(memory m, const sort_params *p, uint32_t tiles)
+{
+    FERRY_GLOBAL uint32_t *taken = &STATE->tiles_taken[p->level];
+    uint32_t index = ferry_atomic_add(taken, 1U);
+    for (; index < tiles; index = ferry_atomic_add(taken, 1U)) {
+        sort_job job = tile_at(m, p, index).job;
+        if (!job.stays)
+            break;
+        ferry_atomic_max(taken, job.first_tile + job.tiles);
+    }
+    return index;
+}
+
 FERRY_KERNEL FERRY_RESIDENT_GROUPS(512, 2) void ferry_sort_scatter(SORT_PARAMS,
                                                                    ferry_local_arg space)
 {
@@ -130,21 +144,14 @@ FERRY_KERNEL FERRY_RESIDENT_GROUPS(512, 2) void ferry_sort_scatter(SORT_PARAMS,
     w.next = LOCAL_AT(uint32_t, 2);
     w.scratch = LOCAL_AT(uint32_t, 3);
     uint32_t tiles = LISTED(levels[p.level].tiles);
-    /* Tiles are taken in order, so that the sectors which neighbouring runs share meet in the
-     * cache. */
-    FERRY_GLOBAL uint32_t *taken = &STATE->tiles_taken[p.level];
     while (GROUP < tiles) {
+        ferry_barrier();
         if (RANK == 0)
-            *w.scratch = ferry_atomic_add(taken, 1U);
+            *w.scratch = take_tile(m, &p, tiles);
         ferry_barrier();
         uint32_t index = *w.scratch;
-        ferry_barrier();
         if (index >= tiles)
             break;
-        tile t = tile_at(m, &p, index);
-        if (!t.job.stays)
-            scatter_tile(m, &p, t, &w);
-        else if (RANK == 0)
-            ferry_atomic_max(taken, t.job.first_tile + t.job.tiles);
+        scatter_tile(m, &p, tile_at(m, &p, index), &w);
     }
 }

@@ -52,7 +52,7 @@ def races() -> Iterator[Race]:
     rivals = {
         "CuPy": lambda x: ndimage.correlate(x, on_device, mode="constant"),
         "PyTorch": lambda x: torch.conv2d(x[None, None], torch.from_dlpack(on_device)[None, None], padding=2)[0, 0],
-        "JAX": lambda x: jax.scipy.signal.convolve(x, WINDOW[::-1, ::-1], "same", "direct"),
+        "JAX": lambda x: sum(jnp.pad(x, 2)[j : j + SIDE, i : i + SIDE] * w for (j, i), w in np.ndenumerate(WINDOW)),
     }
     yield "Correlate, 5 x 5", (SIDE, SIDE), lambda x: ferry.correlate(x, WINDOW, "constant"), rivals
     rivals = {"CuPy": lambda x: ndimage.gaussian_filter(x, 2)}

@@ -1,5 +1,6 @@
 """Making Ferry's arrays, of nothing or of other libraries'."""
 
+import ctypes
 import operator
 from collections.abc import Sequence
 from typing import Any
@@ -42,7 +43,7 @@ def _borrow(cuda: Cuda, owner: object, data: tuple[int, bool], shape: Shape, dty
 
 def _from_dlpack(x: Any) -> Array:
     kind, index = x.__dlpack_device__()
-    cuda = None if is_on_host(x) else _cuda_for((int(kind), index))
+    cuda = None if kind in (DLPACK_CPU, DLPACK_PINNED) else _cuda_for((int(kind), index))
     stream = _native.stream() if cuda else None
     try:
         capsule = x.__dlpack__(stream=stream, max_version=(1, 0))
@@ -50,7 +51,9 @@ def _from_dlpack(x: Any) -> Array:
         capsule = x.__dlpack__(stream=stream)
     owner, address, element, shape, steps, is_read_only = _native.borrow(capsule)
     dtype = of_dlpack(*element)
-    strides = packed_strides(shape, dtype.itemsize) if steps is None else tuple(n * dtype.itemsize for n in steps)
+    strides = packed_strides(shape, dtype.itemsize)
+    if steps is not None:  # CuPy divides a negative stride as an unsigned number, which this undoes
+        strides = tuple(ctypes.c_int64(step * dtype.itemsize).value for step in steps)
     if cuda:
         return _borrow(cuda, owner, (address, is_read_only), shape, dtype, strides)
     return allocate(shape, dtype) if 0 in shape else upload(host_view(address, shape, strides, dtype))

@@ -8,7 +8,7 @@ from ctypes import byref, c_size_t, c_void_p
 from ._errors import Error
 
 EVENT_DISABLE_TIMING = 2
-RANGE_START, RANGE_SIZE = 11, 12
+RANGE_START_AND_SIZE = (ctypes.c_int * 2)(11, 12)
 
 
 class Cuda:
@@ -46,7 +46,6 @@ class Cuda:
     def allocation_of(self, address: int) -> tuple[int, int]:
         """Its start and its size."""
         start, size = c_size_t(), c_size_t()
-        with self._current():
-            self._call("cuPointerGetAttribute", byref(start), RANGE_START, c_void_p(address))
-            self._call("cuPointerGetAttribute", byref(size), RANGE_SIZE, c_void_p(address))
+        answers = (c_void_p * 2)(ctypes.addressof(start), ctypes.addressof(size))
+        self._call("cuPointerGetAttributes", 2, RANGE_START_AND_SIZE, answers, c_void_p(address))
         return start.value, size.value

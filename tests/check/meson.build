@@ -47,8 +47,7 @@ foreach backend, runner : checked_runners
     endforeach
   endif
   foreach name, arguments : runs
-    # A checked program is new to PoCL on every run, so it builds each kernel once for all groups.
-    settings = {'POCL_WORK_GROUP_SPECIALIZATION': '0'}
+    settings = quick_pocl
     if name in ['tidy', 'leaks', 'fault']
       settings += {'FERRY_BACKEND': backend}
     endif

@@ -105,8 +105,7 @@ foreach topic : algorithms
     topic + '-gpu-forms',
     conformance,
     args: ['--backend', 'opencl', topic + '/'],
-    # PoCL would otherwise compile a kernel again for each size of group.
-    env: {'FERRY_TUNING': 'gpu', 'POCL_WORK_GROUP_SPECIALIZATION': '0'},
+    env: quick_pocl + {'FERRY_TUNING': 'gpu'},
     depends: plugins,
     suite: ['gpu_forms', 'opencl', 'slow'],
     timeout: 600,

@@ -40,6 +40,9 @@ static size_t usual_count(void)
 
 static sorting usual_at(size_t index)
 {
+    /* One set: without values at 32 lanes, and with them at 64. */
+    if (spares_the_compiler())
+        index = info->lanes == 32 ? 3 * (index % 2) : 1 + index % 2;
     sorting how = usual[index % usual_count()];
     how.type = has_type(how.type) ? how.type : FERRY_U64;
     return how;
@@ -232,9 +235,11 @@ TEST(every_type_and_size_of_value)
     static const size_t aligns[] = {[1] = 0, [2] = 8, [4] = 4, [8] = 1};
     for (ferry_type type = FERRY_U8; ferry_type_bytes(type); type++) {
         size_t key = ferry_type_bytes(type);
-        if (!has_type(type) || (level == LEVEL_SMALL && key < 4))
+        if (!has_type(type) || (level == LEVEL_SMALL && key < 4) ||
+            (spares_the_compiler() && key > 4))
             continue;
-        size_t align = aligns[key], value = align ? align * random_between(1, 16 / align) : 0;
+        size_t align = spares_the_compiler() ? usual_at(0).value_align : aligns[key],
+               value = align ? align * random_between(1, 16 / align) : 0;
         check_rows_of((sorting){type, value, align, false}, EXTREMES, 1, by_level(500, 20000, 0),
                       0);
         for (size_t bytes = 0; bytes <= FERRY_MAX_ELEM_BYTES && level == LEVEL_LARGE; bytes++)
@@ -265,6 +270,7 @@ TEST(keeping_the_first)
         size_t length = long_length();
         check_rows_of(usual_at(i), any_spread(), 9, random_between(8, 64), 7);
         check_rows_of(usual_at(i + 1), any_spread(), 3, 256, random_between(1, 9));
+        check_rows_of(usual_at(i + 1), EXTREMES, 11, random_between(128, 256), 16);
         check_rows_of(usual_at(i + 2), any_spread(), 2, 700, 700);
         check_rows_of(usual_at(i + 4), any_spread(), i % 2 + 1, length, length / 3);
     }

@@ -85,12 +85,16 @@ ferry_kernel *suite_kernel(const char *file, const char *name);
 ferry_kernel *find_suite_kernel(const char *file, const char *name); /* NULL if it has none */
 void release_programs(void);
 
-/* A CPU's compiler takes minutes over wide runs of lanes. There the small level defines TWO_TYPES
- * for the kernels, and tries lanes on u32 and i64 alone. */
+/* A CPU's compiler takes minutes over wide runs of lanes, so there the small level tries less. */
+static inline bool spares_the_compiler(void)
+{
+    return level == LEVEL_SMALL && !info->is_gpu && info->lanes >= 32;
+}
+
+/* It then defines TWO_TYPES for the kernels, and tries lanes on u32 and i64 alone. */
 static inline bool tries_lanes_on(ferry_type type)
 {
-    bool is_slow = level == LEVEL_SMALL && !info->is_gpu && info->lanes >= 32;
-    return has_type(type) && (!is_slow || type == FERRY_U32 || type == FERRY_I64);
+    return has_type(type) && (!spares_the_compiler() || type == FERRY_U32 || type == FERRY_I64);
 }
 
 typedef struct shape {

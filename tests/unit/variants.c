@@ -213,7 +213,7 @@ static void sweep_gpu(size_t local_bytes, bool is_nvidia)
     use_config(text_of("[fake]\nlibrary = \"%s\"\n", fake_library()));
     fake.table.prebuilt = listed_variants;
     fake.traits.prebuilt_flavour = "listed";
-    fake.traits.groups_may_wait = true;
+    fake.traits.groups_may_wait = fake.traits.lanes_exchange = true;
     fake.traits.unit_local_bytes = local_bytes + 1024;
     fake.infos[0].local_bytes = local_bytes;
     fake.infos[0].vendor = is_nvidia ? "NVIDIA" : "other";

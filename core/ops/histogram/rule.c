@@ -127,5 +127,11 @@ bool ferry_histogram_rule(const ferry_histogram_desc *desc, histogram_rule *rule
         .trusted = nudge > 0 ? 1 : (float)(0.5L - error),
         .bins = (uint32_t)desc->bins,
     };
+    /* It begins just short of the grid's next point, and must not fall behind by a whole step. */
+    long double slope = ldexpl(bins / width, 32), multiplier = fminl(floorl(slope), UINT32_MAX);
+    if ((most - least) * (slope - multiplier) + 3 <= ldexpl(2 * step, 32)) {
+        rule->multiplier = (uint32_t)multiplier;
+        rule->addend = (uint64_t)ldexpl(offset + 2 * step, 32) - 1;
+    }
     return true;
 }

@@ -92,7 +92,7 @@ static ferry_status plan_finish(planner *s, size_t length)
     size_t slot_bytes = ferry_max(s->ordinal_bytes, r->unit_bytes);
     size_t items = ferry_div_up(length, r->segments < s->units ? s->each / 2 + 1 : s->each);
     FERRY_TRY(load(s, SORT_FINISH, "sort/finish", r->unit_bytes));
-    items = fit(s, SORT_FINISH, ferry_min(ferry_max(items, 32), TUNE("SORT_FI", ITEMS)),
+    items = fit(s, SORT_FINISH, ferry_min(ferry_max(items, 32), ITEMS),
                 ARRAYS(s->each * slot_bytes, s->each * 4, r->unit_bytes ? s->each * 2 : 0));
     s->plan->params.batch = (uint32_t)(items * s->each);
     s->plan->finish_bits = stable_bits(s, items);
@@ -189,6 +189,24 @@ static ferry_status plan_segments(const planner *s)
     return FERRY_OK;
 }
 
+static bool keeps_very_few(const planner *s)
+{
+    enum { MOST_KEPT = 16, LEAST_RATIO = 8 };
+    const ferry_sort_request *r = s->request;
+    return r->keep && r->keep <= ferry_min(MOST_KEPT, r->length / LEAST_RATIO) &&
+           r->length >= SORT_SHORT && r->length <= s->lanes * s->lanes &&
+           !ferry_takes_cpu_form(s->queue);
+}
+
+static ferry_status plan_firsts(const planner *s)
+{
+    FERRY_TRY(load(s, SORT_FIRSTS, "sort/firsts", s->request->unit_bytes));
+    ferry_pass *pass = &s->plan->passes[SORT_FIRSTS];
+    pass->items = ferry_fitting_items(pass->kernel, SEGMENT_ITEMS);
+    pass->groups = ferry_div_up(s->request->segments, pass->items / s->lanes);
+    return FERRY_OK;
+}
+
 /* A small array cannot repay the levels' launches. It is cut into batches, as small as takes no
  * more merges, and the runs go back and forth between two copies in scratch. */
 static ferry_status plan_runs(planner *s)
@@ -232,13 +250,13 @@ ferry_status ferry_sort_prepare(ferry_queue *queue, const ferry_sort_request *r,
         .params = {r->order, .count = r->count, .segments = r->segments, .length = r->length,
                    .keep = r->keep, .offset_bytes = (uint32_t)r->offset_bytes,
                    .has_indices = r->has_indices, .has_dst = r->has_dst,
-                   .columns = (uint32_t)(r->value_bytes / ferry_max(r->unit_bytes, 1)),
-                   .flags = (uint32_t)TUNE("SORT_FLAGS", 0),
-                   .tune = (uint32_t)TUNE("SORT_COMPARES", 14)}};
+                   .columns = (uint32_t)(r->value_bytes / ferry_max(r->unit_bytes, 1))}};
+    if (keeps_very_few(&s))
+        return plan_firsts(&s);
     if (r->length <= SORT_SHORT)
         return plan_segments(&s);
     if (r->segments == 1 && !r->offset_bytes && !ferry_takes_cpu_form(queue) &&
-        r->count <= MERGED_PER_UNIT * s.units)
+        r->count <= TUNE("MERGED", MERGED_PER_UNIT) * s.units)
         return plan_runs(&s);
     FERRY_TRY(ferry_takes_cpu_form(queue) ? plan_cpu(&s) : plan_finish(&s, r->length));
     if (r->length <= plan->params.batch && !r->offset_bytes)
@@ -273,8 +291,7 @@ static ferry_status run_step(ferry_queue *queue, const ferry_sort_request *r, fe
     ferry_pass pass = plan->passes[step];
     size_t units = ferry_max(queue->device->info->compute_units, 1), groups = LIST_GROUPS * units;
     if (step == SORT_FINISH) /* mostly one batch each */
-        groups = ferry_max(groups, r->count / ferry_min(plan->params.batch, r->length) *
-                                       TUNE("SORT_GROUPS", 12) / 8);
+        groups = ferry_max(groups, r->count / ferry_min(plan->params.batch, r->length) * 3 / 2);
     pass.groups = step == SORT_SEGMENTS ? longest : ferry_min(longest, groups);
     plan->params.step = step;
     memcpy(plan->params.local_at, plan->local_at[step], sizeof plan->params.local_at);
@@ -309,6 +326,8 @@ ferry_status ferry_sort_run(ferry_queue *queue, const ferry_sort_request *r, fer
 {
     sort_params *p = &plan->params;
     p->bits = plan->finish_bits;
+    if (plan->passes[SORT_FIRSTS].kernel)
+        return ferry_sort_pass_run(queue, r->ranges, plan->passes[SORT_FIRSTS], *p);
     if (plan->merges)
         return run_merges(queue, r, plan);
     if (p->batch_room)

@@ -14,9 +14,8 @@ test(
   'small-gpu',
   conformance,
   args: ['--backend', 'opencl', '--level', 'small', algorithm_filters, 'copies/', 'kernel_group/'],
-  env: {
+  env: quick_pocl + {
     'FERRY_PLUGINS_CONF': meson.current_build_dir() / 'plugins.conf',
-    'POCL_WORK_GROUP_SPECIALIZATION': '0',
   },
   depends: [small_plugin, plugins],
   suite: ['opencl', 'slow'],
@@ -28,10 +27,9 @@ test(
   'small-gpu-backwards',
   conformance,
   args: ['--backend', 'opencl', '--level', 'small', 'reduce/', 'scan/', 'select/', 'sort/'],
-  env: {
+  env: quick_pocl + {
     'BACKWARDS': '1',
     'FERRY_PLUGINS_CONF': meson.current_build_dir() / 'plugins.conf',
-    'POCL_WORK_GROUP_SPECIALIZATION': '0',
   },
   depends: [small_plugin, plugins],
   suite: ['opencl', 'slow'],
