@@ -157,7 +157,7 @@ FERRY_INLINE void look_back(const job *work, chain c, uint32_t tile, total_t own
 FERRY_INLINE uint32_t look_all_the_way_back(const job *work, chain c, uint32_t tile, total_t own,
                                             local_totals seen)
 {
-#if FERRY_LANES >= 32 && OP != CUSTOM && !IS_FLOAT(DST)
+#if FERRY_LANES >= 32 && OP <= MAX && !IS_FLOAT(DST)
     if (tile % CHAIN_FAN < CHAIN_FAN - 1 && c.p.levels > 1 && !c.p.only_publishes &&
         c.p.near_blocks < 99) {
         if (RANK == 0)

@@ -119,20 +119,6 @@ FERRY_INLINE void scatter_tile(memory m, const sort_params *p, tile t, workspace
     move_tile(w, p, keys, h, count, t, from, to);
 }
 
-/* Tiles are taken in order, so that the sectors which neighbouring runs share meet in the cache. */
-FERRY_INLINE uint32_t take_tile(memory m, const sort_params *p, uint32_t tiles)
-{
-    FERRY_GLOBAL uint32_t *taken = &STATE->tiles_taken[p->level];
-    uint32_t index = ferry_atomic_add(taken, 1U);
-    for (; index < tiles; index = ferry_atomic_add(taken, 1U)) {
-        sort_job job = tile_at(m, p, index).job;
-        if (!job.stays)
-            break;
-        ferry_atomic_max(taken, job.first_tile + job.tiles);
-    }
-    return index;
-}
-
 FERRY_KERNEL FERRY_RESIDENT_GROUPS(512, 2) void ferry_sort_scatter(SORT_PARAMS,
                                                                    ferry_local_arg space)
 {
@@ -144,14 +130,23 @@ FERRY_KERNEL FERRY_RESIDENT_GROUPS(512, 2) void ferry_sort_scatter(SORT_PARAMS,
     w.next = LOCAL_AT(uint32_t, 2);
     w.scratch = LOCAL_AT(uint32_t, 3);
     uint32_t tiles = LISTED(levels[p.level].tiles);
-    while (GROUP < tiles) {
-        ferry_barrier();
-        if (RANK == 0)
-            *w.scratch = take_tile(m, &p, tiles);
+    /* Tiles are taken in order, so that the sectors which neighbouring runs share meet in the
+     * cache. PoCL loops for ever if the first item also acts alone at the end of a turn. */
+    FERRY_GLOBAL uint32_t *taken = &STATE->tiles_taken[p.level];
+    for (uint32_t skipped_to = 0; GROUP < tiles;) {
+        if (RANK == 0) {
+            if (skipped_to)
+                ferry_atomic_max(taken, skipped_to);
+            *w.scratch = ferry_atomic_add(taken, 1U);
+        }
         ferry_barrier();
         uint32_t index = *w.scratch;
+        ferry_barrier();
         if (index >= tiles)
             break;
-        scatter_tile(m, &p, tile_at(m, &p, index), &w);
+        tile t = tile_at(m, &p, index);
+        skipped_to = t.job.stays ? t.job.first_tile + t.job.tiles : 0;
+        if (!t.job.stays)
+            scatter_tile(m, &p, t, &w);
     }
 }

@@ -17,7 +17,7 @@ chain_params ferry_chain_of(const ferry_queue *queue, size_t tiles, size_t read_
         (uint32_t)ferry_round_down(queue->device->info->compute_units *
                                        TUNE("AHEAD", UNIT_AHEAD_BYTES) / ferry_max(read_bytes, 1),
                                    FERRY_LINE_BYTES);
-    chain.near_blocks = (uint32_t)TUNE("NEAR", 3);
+    chain.near_blocks = (uint32_t)TUNE("NEAR", 7);
     return chain;
 }
 
