@@ -31,6 +31,9 @@ typedef uint32_t ordinal;
 #define LOCAL_AT(type, array) \
     ((FERRY_LOCAL_PTR(type))(ferry_local_ptr(uint8_t, space) + p.local_at[array]))
 
+/* Of signed numbers. For unsigned ones, compilers have an intrinsic that Oclgrind lacks. */
+#define excess(a, b) ferry_max((a) - (b), 0)
+
 typedef struct {
     FERRY_GLOBAL key_bits *keys;
     FERRY_GLOBAL unit *values;

@@ -17,7 +17,7 @@ FERRY_INLINE FERRY_GLOBAL sort_job *jobs_of(memory m, const sort_params *p, uint
 
 FERRY_INLINE uint32_t shift_of(const sort_params *p, sort_job job)
 {
-    return job.width - ferry_min(job.width, p->bits);
+    return (uint32_t)excess((int32_t)job.width, (int32_t)p->bits);
 }
 
 FERRY_INLINE uint32_t side_after(uint32_t side)
@@ -53,7 +53,8 @@ FERRY_INLINE void add_job(memory m, const sort_params *p, uint32_t level, sort_j
 /* Lists what is left to do for these keys. A width of 0 says that they are in order. */
 FERRY_INLINE void hand_on(memory m, const sort_params *p, uint32_t level, sort_job job)
 {
-    uint64_t wanted = p->keep ? p->keep - ferry_min(job.first % p->length, p->keep) : job.count;
+    uint64_t wanted =
+        p->keep ? (uint64_t)excess((int64_t)p->keep, (int64_t)(job.first % p->length)) : job.count;
     if (job.count == 0 || wanted == 0 || (job.width == 0 && job.side == SORT_SECOND && !p->keep))
         return;
     if (job.width == 0)

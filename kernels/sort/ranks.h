@@ -18,7 +18,8 @@ typedef struct {
 FERRY_INLINE holding hold(uint32_t count, uint32_t rounds)
 {
     uint32_t first = RANK / FERRY_LANES * FERRY_LANES * rounds + RANK % FERRY_LANES;
-    uint32_t rows = (count - ferry_min(first, count) + FERRY_LANES - 1) / FERRY_LANES;
+    uint32_t rows =
+        ((uint32_t)excess((int32_t)count, (int32_t)first) + FERRY_LANES - 1) / FERRY_LANES;
     holding h = {rounds, first, ferry_min(rows, rounds), ferry_lane_any(rows > 0)};
     return h;
 }
