@@ -120,11 +120,14 @@ if has_test_driver and under_asan
   level_zero_topics = level_zero_is_prebuilt ? ['copies', 'stage_copy', 'transpose', 'lookup'] : []
 endif
 slow_on_level_zero = ['permute', 'correlate', 'transpose', 'stencil', 'map', 'reduce', 'scan', 'select', 'sort', 'histogram', 'lookup', 'kernel_group', 'kernel_stage']
+# These compile the most. The tests of the GPU's forms run their default level, on the same PoCL.
+small_on_level_zero = ['correlate', 'stencil', 'reduce', 'scan', 'select', 'sort']
 foreach topic : level_zero_topics
+  level = topic in small_on_level_zero ? ['--level', 'small'] : []
   test(
     topic + '-level_zero',
     with_test_driver,
-    args: [on_test_driver, conformance, '--backend', 'level_zero', topic + '/'],
+    args: [on_test_driver, conformance, '--backend', 'level_zero', level, topic + '/'],
     depends: [level_zero_plugin, level_zero_test_driver],
     suite: ['level_zero', topic in slow_on_level_zero ? 'slow' : []],
     timeout: 600,

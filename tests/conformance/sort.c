@@ -301,8 +301,8 @@ TEST(ragged_segments)
         size_t count = by_level(70, 700, 20000), *offsets = test_memory((count + 1) * sizeof count);
         offsets[0] = random_below(9);
         for (size_t s = 0; s < count; s++)
-            offsets[s + 1] = offsets[s] + (s % 300 == 9 && s < 900 && i % 4 ? long_length()
-                                           : s % 32 == 5                    ? random_below(900)
+            offsets[s + 1] = offsets[s] + (s % 300 == 9 && s < 900 && i % 4 != 2 ? long_length()
+                                           : s % 32 == 5                         ? random_below(900)
                                                          : random_below(s % 2 ? 4 : 70));
         begin_case("case %zu", i);
         arrays all;

@@ -10,11 +10,14 @@ foreach topic : ['formulas', 'reduce', 'scan']
   as_written += {topic: {'OCLGRIND_BUILD_OPTIONS': '-disable-llvm-passes'}}
 endforeach
 
+# It takes seconds over each long sort, and these have all the kinds. Bad offsets may race.
+chosen = {'sort': ['sort/ragged', 'sort/rows', 'sort/nans', 'sort/keeping_a_few']}
+
 foreach topic : conformance_topics
   test(
     topic + '-oclgrind',
     oclgrind_check,
-    args: [conformance, '--level', 'small', topic + '/'],
+    args: [conformance, '--level', 'small', chosen.get(topic, topic + '/')],
     env: as_written.get(topic, {}),
     depends: plugins,
     suite: 'oclgrind',
@@ -27,7 +30,7 @@ foreach topic : algorithms
   test(
     topic + '-oclgrind-cpu-forms',
     oclgrind_check,
-    args: [conformance, '--level', 'small', topic + '/'],
+    args: [conformance, '--level', 'small', chosen.get(topic, topic + '/')],
     env: {'FERRY_TUNING': 'cpu'} + as_written.get(topic, {}),
     depends: plugins,
     suite: 'oclgrind',
