@@ -1,6 +1,7 @@
 /* Source to a program, with the options and the preface that each driver needs. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "../common/options.h"
 #include "backend.h"
@@ -27,8 +28,19 @@ static ferry_status create(const ferry_plugin_device *device, const char *prefac
     "#undef wait_group_events\n#define wait_group_events(count, events) " \
     "((void)(count), (void)(events), barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE))\n"
 
-static const char *preface_for(const physical_device *physical)
+/* Where a struct is copied, changed and copied again with no branch between, Mesa drops what it
+ * held for the first copy. Unrolling, which no pragma stops, does that to any short loop. So each
+ * turn gets a branch of its own, which is never taken. */
+#define MESA_BRANCHING                                                                        \
+    "#define for(...) for (uint ferry_once = 1, ferry_turn = 0; ferry_once; ferry_once = 0) " \
+    "for (__VA_ARGS__) if (get_work_dim() > (ferry_turn += 8) + 3) break; else\n"
+
+static const char *preface_for(const physical_device *physical, const ferry_plugin_source *source)
 {
+    /* That is slow to compile, so the algorithms' kernels say whether they need it. */
+    if (physical->is_mesa && source->format == FERRY_FORMAT_PORTABLE &&
+        (source->wants_kernels || strstr(source->text, "ferry_copies_structs")))
+        return MESA_BRANCHING;
     if (physical->pocl_major == 0 || physical->pocl_major > 6 || physical->info.is_gpu)
         return "";
     return physical->pocl_major < 4 ? POCL_INLINING : POCL_INLINING POCL_WAITING;
@@ -66,7 +78,7 @@ ferry_status opencl_build(ferry_plugin_device *device, const ferry_plugin_source
 {
     char options[OPTIONS_CAPACITY];
     write_options(device->physical, source, options, sizeof options);
-    TRY(create(device, preface_for(device->physical), source->text, appendix, out));
+    TRY(create(device, preface_for(device->physical, source), source->text, appendix, out));
     cl_int code = clBuildProgram(*out, 1, &device->physical->id, options, NULL, NULL);
     ferry_status status = opencl_check_build(device, *out, source, "clBuildProgram", code);
     if (status != FERRY_OK)

@@ -15,6 +15,11 @@
 #define IS_ARG (OP == ARGMIN || OP == ARGMAX)
 #define IS_ROUNDED (IS_FLOAT(DST) && OP == SUM)
 
+/* The OpenCL plugin looks for this name, and then keeps Mesa from spoiling such copies in loops. */
+#if IS_STRUCT(DST) || IS_ARG || defined(HAS_PACKS)
+typedef int ferry_copies_structs;
+#endif
+
 typedef TYPE_OF(DST) dst_t;
 
 /* NEUTRAL changes no total that it is combined with. EMPTY is the result for no values. */

@@ -4,6 +4,7 @@
  *
  * A COARSE reduction has the total of a vector at each place. It reads the elements at a segment's
  * two ends again, where they fill only part of one. */
+#define HAS_PACKS
 #include "fold_vector.h"
 
 #if COARSE

@@ -24,7 +24,7 @@ FERRY_INLINE total_t total_of_tile(const job *work, uint32_t tile)
                       tile_start(work->p, tile + 1));
 }
 
-#include "../reduce/chain.h"
+#include "../reduce/whole_chain.h"
 
 FERRY_INLINE void stage_vector(ferry_local_bytes to, const operands *from, const vector *loaded,
                                uint32_t at)

@@ -20,7 +20,7 @@ FERRY_INLINE total_t total_of_tile(const job *work, uint32_t tile)
     return kept;
 }
 
-#include "../reduce/chain.h"
+#include "../reduce/whole_chain.h"
 
 #if WIDTH > 8
 typedef uint16_t mask_t;

@@ -30,24 +30,29 @@ foreach name, filters : {
       env: {'FERRY_TUNING': form},
       depends: plugins,
       suite: 'beds',
-      timeout: 900,
+      timeout: 1800,
       priority: name == 'rusticl' ? 2 : 0,
     )
   endforeach
 endforeach
 
-# Those ran Intel's runtime at 16 lanes. A kernel without lanes is the same text at every width, so
-# the cache has it by now. At 64, each variant of the selection takes ten seconds to compile.
-foreach lanes, left_out : {'32': [], '64': ['^select/by_flags', '^select/by_a_formula_of_another']}
+# Those ran Intel's runtime at 16 lanes. At more, a kernel that names them takes up to a minute to
+# compile, so these run one or two variants of each, and spare the compiler its dearest passes.
+with_lanes = [
+  'kernel_lanes/', 'kernel_group/', 'stencil/of_u8', 'correlate/of_volumes', 'correlate/of_separable',
+  'scan/many_in_a_row', 'select/by_a_formula_of_the', 'sort/ragged', 'sort/nans', 'sort/keeping',
+]
+quick_llvm = '-enable-gvn-memdep=false -fast-isel -regalloc=fast -optimize-regalloc=false -enable-misched=false'
+foreach lanes : ['32', '64']
   test(
     'gpu-forms-intel-' + lanes,
     bed,
-    args: ['intel', conformance, '--level', 'small', algorithm_filters, 'kernel_lanes/', 'kernel_group/', left_out],
-    env: {'FERRY_TUNING': 'gpu', 'FERRY_LANES': lanes},
+    args: ['intel', conformance, '--level', 'small', with_lanes],
+    env: {'FERRY_TUNING': 'gpu', 'FERRY_LANES': lanes, 'CL_CONFIG_LLVM_OPTIONS': quick_llvm},
     depends: plugins,
     suite: 'beds',
-    timeout: 900,
-    priority: -1,
+    timeout: 1800,
+    priority: 3,
   )
 endforeach
 test('decode-intel', bed, args: ['intel', decode_example], depends: plugins, suite: 'beds', timeout: 300)
@@ -69,7 +74,7 @@ if test_driver_compiles
     args: ['intel', with_test_driver.full_path(), on_test_driver, conformance, '--level', 'small', with_sub_groups],
     depends: [level_zero_plugin, level_zero_test_driver],
     suite: 'beds',
-    timeout: 900,
+    timeout: 1800,
   )
 endif
 

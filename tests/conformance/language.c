@@ -31,6 +31,11 @@ TEST(any_name_is_free)
     assert_cases_hold("names", 3);
 }
 
+TEST(a_loop_copies_a_struct_as_it_is_in_each_turn)
+{
+    assert_cases_hold("struct_copies", 2);
+}
+
 TEST(arguments_are_evaluated_once)
 {
     assert_cases_hold("single_evaluation", 7);

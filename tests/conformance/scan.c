@@ -46,6 +46,30 @@ TEST(of_a_formula)
     check_sizes_and_skews(through_formula(FOLD(U8, U64, SUM)));
 }
 
+TEST(of_a_formula_that_makes_structs)
+{
+    enum { ROWS = 70, COLS = 90, COUNT = ROWS * COLS };
+    const ferry_segments rows = {ROWS, .length = COLS}, *cuts[] = {NULL, &rows};
+    ferry_operator tally = {"typedef struct { uint32_t sum, count; } tally;", "tally", 8, "{0, 0}",
+                            .combine = "{a.sum + b.sum, a.count + b.count}"};
+    region x = region_create(COUNT, 0);
+    ferry_operand operand = ferry_each("x", FERRY_U8, x.device);
+    ferry_formula formula = {"{x, 1}", .operands = &operand, .operand_count = 1};
+    for (size_t n = 0; n < COUNT_OF(cuts); n++) {
+        region dst = region_create(8 * COUNT, 0);
+        for (size_t i = 0, sum = 0, length = cuts[n] ? COLS : COUNT; i < COUNT; i++) {
+            sum = (i % length ? sum : 0) + x.host[i];
+            store_integer(FERRY_U64, dst.host, i, (i % length + 1) << 32 | sum);
+        }
+        assert_ok(ferry_scan(queue, &(ferry_scan_desc){.dst = dst.device,
+                                                       .count = COUNT,
+                                                       .formula = &formula,
+                                                       .custom = &tally,
+                                                       .segments = cuts[n]}));
+        region_verify(dst);
+    }
+}
+
 static void for_segment_folds(void (*check)(fold_call call, fold how))
 {
     const fold folds[] = {
@@ -143,7 +167,8 @@ TEST(of_more_than_1024_tiles)
 TEST(many_in_a_row_without_a_wait)
 {
     fold how = FOLD(U32, U32, SUM);
-    region data = region_create(by_level(40000, 3000000, 3000000), 0);
+    /* Wide runs of lanes look back in a way of their own, past the first block of tiles. */
+    region data = region_create(by_level(info->lanes >= 32 ? 1200000 : 40000, 3000000, 3000000), 0);
     for (size_t i = 0; i < by_level(3, 40, 300); i++) {
         region part = data;
         part.bytes = 4 * random_between(1, data.bytes / 4 >> random_below(8));

@@ -235,11 +235,9 @@ TEST(every_type_and_size_of_value)
     static const size_t aligns[] = {[1] = 0, [2] = 8, [4] = 4, [8] = 1};
     for (ferry_type type = FERRY_U8; ferry_type_bytes(type); type++) {
         size_t key = ferry_type_bytes(type);
-        if (!has_type(type) || (level == LEVEL_SMALL && key < 4) ||
-            (spares_the_compiler() && key > 4))
+        if (!has_type(type) || (level == LEVEL_SMALL && key < 4))
             continue;
-        size_t align = spares_the_compiler() ? usual_at(0).value_align : aligns[key],
-               value = align ? align * random_between(1, 16 / align) : 0;
+        size_t align = aligns[key], value = align ? align * random_between(1, 16 / align) : 0;
         check_rows_of((sorting){type, value, align, false}, EXTREMES, 1, by_level(500, 20000, 0),
                       0);
         for (size_t bytes = 0; bytes <= FERRY_MAX_ELEM_BYTES && level == LEVEL_LARGE; bytes++)

@@ -60,6 +60,18 @@ CASES(names)
     EXPECT(sizeof(shadowed) + sizeof(struct shadowed), 43);
 }
 
+CASES(struct_copies)
+{
+    float2 each, all[3];
+    for (int i = 0; i < 3; i++) {
+        each.class = minus_3 + i;
+        each.read_only = i;
+        all[i] = each;
+    }
+    EXPECT(all[0].class, -3);
+    EXPECT(all[1].class + all[1].read_only + all[2].read_only, 1);
+}
+
 FERRY_FUNC int next(int *counter)
 {
     return ++*counter;
