@@ -27,7 +27,7 @@ BREAKS: list[tuple[Edit, str]] = [
     (("host/device.h", "has_f64, has_images", "has_images, has_f64"), "has_f64"),
     (("host/image.h", "uint64_t reserved[3];", "uint64_t reserved[4];"), "ferry_image_desc"),
     (("host/status.h", "FERRY_ERR_INVALID,", "FERRY_ERR_EARLY, FERRY_ERR_INVALID,"), "FERRY_ERR_INVALID"),
-    (("host/launch.h", "FERRY_ARG_PTR = 1", "FERRY_ARG_PTR = 2"), "ARG_PTR"),
+    (("host/arg.h", "FERRY_ARG_PTR = 1", "FERRY_ARG_PTR = 2"), "ARG_PTR"),
 ]
 
 

@@ -40,7 +40,8 @@ endforeach
 # compile, so these run one or two variants of each, and spare the compiler its dearest passes.
 with_lanes = [
   'kernel_lanes/', 'kernel_group/', 'stencil/of_u8', 'correlate/of_volumes', 'correlate/of_separable',
-  'scan/many_in_a_row', 'select/by_a_formula_of_the', 'sort/ragged', 'sort/nans', 'sort/keeping',
+  'reduce/float_sums_are_close', 'scan/many_in_a_row', 'select/by_a_formula_of_the', 'sort/ragged',
+  'sort/nans', 'sort/keeping',
 ]
 quick_llvm = '-enable-gvn-memdep=false -fast-isel -regalloc=fast -optimize-regalloc=false -enable-misched=false'
 foreach lanes : ['32', '64']

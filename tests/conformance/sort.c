@@ -67,7 +67,7 @@ static uint64_t draw_key(ferry_type type, spread kind, size_t i, size_t count, u
 {
     size_t bits = 8 * ferry_type_bytes(type);
     uint64_t any = random_bits(), step = (UINT64_MAX >> (64 - bits)) / count + 1;
-    number bell = random_real(-1, 1) + random_real(-1, 1) + random_real(-1, 1);
+    number bell = (number)(random_real(-1, 1) + random_real(-1, 1) + random_real(-1, 1));
     switch (kind) {
     case RISING: return i * step / 2;
     case FALLING: return (count - i) / 3;
