@@ -13,9 +13,6 @@
 #include "values.h"
 #include "variant.h"
 
-#include <stdlib.h> /*TUNE*/
-#define TUNE(name, value) (getenv(name) ? (size_t)atol(getenv(name)) : (size_t)(value))
-
 #define FERRY_PASS_RANGES 6
 
 /* One launch of a variant. Its kernel takes the number of its first group; each range as its
@@ -54,7 +51,7 @@ static inline bool ferry_takes_cpu_form(const ferry_queue *queue)
 static inline size_t ferry_even_piece(size_t total, size_t most, size_t step)
 {
     most = ferry_max(ferry_round_down(most, step), step);
-    return ferry_round_up(ferry_div_up(total, ferry_div_up(total, most)), step);
+    return ferry_round_up(ferry_div_up(total, ferry_max(ferry_div_up(total, most), 1)), step);
 }
 
 /* ---- GPU forms. Their tuning values are wishes: where a device has less local memory or smaller

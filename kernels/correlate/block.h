@@ -117,7 +117,7 @@ FERRY_INLINE void pack_row(uint32_t *words, const sum_t *sums, uint32_t y, weigh
 {
     const sum_t *row = sums + (LAYERS - 1) * BLOCK + y * WIDTH;
     sum_t scaled[WIDTH] = {0};
-    bool is_scaled = IS_SEPARABLE && GOES_DOWN; /* by the plane's one weight */
+    bool is_scaled = GOES_DOWN ? IS_SEPARABLE : false; /* by the plane's one weight */
     if (is_scaled)
         add_tap(scaled, row, weight_at(weights, TAPS_X));
     FERRY_UNROLL

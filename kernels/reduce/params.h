@@ -42,7 +42,7 @@ typedef struct chain_params {
     uint32_t patience;       /* the looks at a signal before an item works it out itself */
     uint32_t only_publishes; /* the first of two passes, which leaves dst alone */
     uint32_t ahead;          /* a tile may prefetch the elements this far after its own */
-    uint32_t near_blocks;
+    uint32_t padding;
 } chain_params;
 
 /* segments.c: an item has a stretch of totals. An odd number of chunks spreads it over the banks.

@@ -4,6 +4,8 @@
 
 #include "chain.h"
 
+#define NEAR_BLOCKS 11 /* 0.92 for u32 on an H200; 0.85 at 3 */
+
 /* As look_back. Returns how many levels of `seen` have a carry.
  *
  * A block's signal comes a whole trip to memory after its tiles'. Integers may be combined in any
@@ -16,7 +18,7 @@ FERRY_INLINE uint32_t look_all_the_way_back(const job *work, chain c, uint32_t t
     if (tile % CHAIN_FAN < CHAIN_FAN - 1 && c.p.levels > 1 && !c.p.only_publishes) {
         if (RANK == 0)
             publish(c, 0, tile, own);
-        uint32_t cut = tile - ferry_min(tile, tile % CHAIN_FAN + c.p.near_blocks * CHAIN_FAN);
+        uint32_t cut = tile - ferry_min(tile, tile % CHAIN_FAN + NEAR_BLOCKS * CHAIN_FAN);
         uint32_t far = CHAIN_FAN * (c.p.levels - 1);
         total_t total = NEUTRAL;
         FERRY_NO_UNROLL

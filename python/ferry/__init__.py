@@ -6,7 +6,7 @@ FERRY_BACKEND chooses the device.
 
 from ._array import Array
 from ._convert import asarray, empty, permute
-from ._device import Device, device, synchronize, trim
+from ._device import Device, device, synchronize
 from ._errors import (
     CompileError,
     DeviceLostError,
@@ -20,6 +20,7 @@ from ._errors import (
 from ._filters import correlate, gaussian_filter
 from ._folds import argmax, argmin, cumsum, histogram, max, min, reduce, sum
 from ._formulas import Table, map, select
+from ._memory import trim
 from ._native import version as __version__
 from ._order import argsort, sort, top_k
 from ._program import Kernel, Local, Program

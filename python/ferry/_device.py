@@ -19,6 +19,7 @@ class Device:
     name: str
     is_gpu: bool
     has_f64: bool
+    memory_bytes: int
 
 
 class Opened(NamedTuple):
@@ -46,9 +47,3 @@ def synchronize() -> None:
     """Waits for all of Ferry's queued work."""
     opened()
     _native.finish()
-
-
-def trim() -> None:
-    """Gives the driver back the memory that Ferry keeps for later arrays, so that other libraries can have it."""
-    opened()
-    _native.trim()

@@ -6,7 +6,7 @@ import threading
 from . import _native
 from ._cuda import Cuda
 from ._device import DLPACK_CPU, opened
-from ._errors import Error
+from ._errors import Error, NoMemoryError
 
 
 class Memory:
@@ -29,12 +29,54 @@ class Memory:
             pass
 
 
+# The library's pool keeps no block larger than this, and every result here is a new array. So the last few are kept
+# here, each as its size and address. All work is on one queue, which makes them free at once.
+LARGEST_POOLED, MOST_SPARES = 256 << 20, 4
+_spares: list[tuple[int, int]] = []
+
+
+def _take(spare: tuple[int, int]) -> bool:
+    """Another thread may be first."""
+    try:
+        _spares.remove(spare)
+    except ValueError:
+        return False
+    return True
+
+
+def _keep_spares(most: int) -> None:
+    room = opened().device.memory_bytes // 8
+    for place, spare in enumerate(_spares[::-1]):
+        room -= spare[0]
+        if (place >= most or room < 0) and _take(spare):
+            _native.free(spare[1])
+
+
+def trim() -> None:
+    """Gives the driver back the memory that Ferry keeps for later arrays, so that other libraries can have it."""
+    _keep_spares(0)
+    _native.trim()
+
+
 class Owned(Memory):
     def __init__(self, size: int) -> None:
-        self.address = _native.allocate(size, opened().dlpack[0] == DLPACK_CPU)
+        self._size, on_host = size, opened().dlpack[0] == DLPACK_CPU
+        for spare in _spares[:]:
+            if spare[0] == size and _take(spare):
+                self.address = spare[1]
+                return
+        try:
+            self.address = _native.allocate(size, on_host)
+        except NoMemoryError:
+            trim()
+            self.address = _native.allocate(size, on_host)
 
     def _release(self) -> None:
-        _native.free(self.address)
+        if self._size <= LARGEST_POOLED:
+            _native.free(self.address)
+        else:
+            _spares.append((self._size, self.address))
+            _keep_spares(MOST_SPARES)
 
 
 # Ferry's ranges cannot overlap, as views do, so it imports each of the driver's allocations whole, for them all.

@@ -70,10 +70,10 @@ METHOD(open_device)
     if (strcmp(info->backend, "cuda") == 0 &&
         !SUCCEEDS(ferry_device_native(device, &context, &native)))
         return NULL;
-    return Py_BuildValue("(sssNN)NNi", info->backend, info->selector, info->name,
+    return Py_BuildValue("(sssNNn)NNi", info->backend, info->selector, info->name,
                          PyBool_FromLong(info->is_gpu), PyBool_FromLong(info->has_f64),
-                         PyBool_FromLong(info->has_host_mem), PyLong_FromVoidPtr(context),
-                         (int)(intptr_t)native);
+                         (Py_ssize_t)info->memory_bytes, PyBool_FromLong(info->has_host_mem),
+                         PyLong_FromVoidPtr(context), (int)(intptr_t)native);
 }
 
 METHOD(stream)

@@ -15,6 +15,7 @@ from hypothesis.extra import numpy as npst
 from support import ALL_TYPES, BF16, assert_same, main, random_array, types, views
 
 import ferry
+from ferry import _native
 
 
 class Producer:
@@ -62,6 +63,18 @@ class Layouts(unittest.TestCase):
         self.assertEqual(repr(x[0]), "ferry.Array([0, 1, 2], dtype=int32)")
         self.assertEqual([row.shape for row in x], [(3,), (3,)])
         assert_same(pickle.loads(pickle.dumps(x.T)), np.asarray(x).T)
+
+    def test_large_arrays_reuse_memory_but_never_share_it(self):
+        size = (256 << 20) + 1
+        if ferry.device().memory_bytes // 8 < size:
+            self.skipTest("the device has too little memory to keep so much")
+        address = ferry.empty(size, "u1")._address
+        first, second = ferry.empty(size, "u1"), ferry.empty(size, "u1")
+        self.assertEqual((first._address == address, second._address == address), (True, False))
+        del first
+        self.assertTrue(_native.knows(address))
+        ferry.trim()
+        self.assertFalse(_native.knows(address))
 
     def test_refusals(self):
         x = ferry.empty((2, 3), "f4")

@@ -13,11 +13,9 @@ chain_params ferry_chain_of(const ferry_queue *queue, size_t tiles, size_t read_
     chain_params chain = {.tiles = (uint32_t)ferry_min(tiles, UINT32_MAX), .patience = PATIENCE};
     for (size_t reach = 1; reach < chain.tiles; reach *= CHAIN_FAN)
         chain.levels++;
-    chain.ahead =
-        (uint32_t)ferry_round_down(queue->device->info->compute_units *
-                                       TUNE("AHEAD", UNIT_AHEAD_BYTES) / ferry_max(read_bytes, 1),
-                                   FERRY_LINE_BYTES);
-    chain.near_blocks = (uint32_t)TUNE("NEAR", 7);
+    chain.ahead = (uint32_t)ferry_round_down(
+        queue->device->info->compute_units * (size_t)UNIT_AHEAD_BYTES / ferry_max(read_bytes, 1),
+        FERRY_LINE_BYTES);
     return chain;
 }
 

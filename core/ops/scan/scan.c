@@ -43,8 +43,8 @@ static ferry_status scan_rows(ferry_queue *queue, const ferry_fold_request *requ
     scan_params params = {.count = request->count, .is_exclusive = request->is_exclusive};
     ferry_pass pass = {.range_count = 2, FERRY_PARAMS(params)};
     FERRY_TRY(ferry_fold_pass(queue, "scan/gpu", request, NULL, &pass));
-    pass.items = ferry_fitting_items(pass.kernel, TUNE("SI", ITEMS));
-    for (size_t chunks = TUNE("SC", chunks_for(request));;) {
+    pass.items = ferry_fitting_items(pass.kernel, ITEMS);
+    for (size_t chunks = chunks_for(request);;) {
         lay_out(queue, request, chunks, &params, &pass);
         if (pass.local_bytes <= ferry_local_room(pass.kernel) ||
             (chunks == 1 && pass.items <= RUN_ITEMS))

@@ -56,7 +56,7 @@ static size_t plan(const ferry_queue *queue, selection *s)
     }
     s->pass.items = ferry_fitting_items(s->pass.kernel, ITEMS);
     /* An element's mask and its part of a word take up to half a byte more. */
-    size_t tile = ferry_round_down(2 * TUNE("TB", TILE_BYTES) / (2 * s->elem_bytes + 1), TILE_STEP);
+    size_t tile = ferry_round_down(2 * TILE_BYTES / (2 * s->elem_bytes + 1), TILE_STEP);
     do {
         lay_out(queue, s, tile);
         tile = ferry_round_down(tile / 2, LEAST_TILE);

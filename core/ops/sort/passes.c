@@ -256,7 +256,7 @@ ferry_status ferry_sort_prepare(ferry_queue *queue, const ferry_sort_request *r,
     if (r->length <= SORT_SHORT)
         return plan_segments(&s);
     if (r->segments == 1 && !r->offset_bytes && !ferry_takes_cpu_form(queue) &&
-        r->count <= TUNE("MERGED", MERGED_PER_UNIT) * s.units)
+        r->count <= MERGED_PER_UNIT * s.units)
         return plan_runs(&s);
     FERRY_TRY(ferry_takes_cpu_form(queue) ? plan_cpu(&s) : plan_finish(&s, r->length));
     if (r->length <= plan->params.batch && !r->offset_bytes)
