@@ -53,7 +53,7 @@ if is_wheel
   library_names = {}
 endif
 
-# Each has a folder in core/ops and in kernels, and a file in tests/conformance and bench/algorithms.
+# Each has a folder in core/ops, and a file in tests/conformance and in bench/algorithms.
 algorithms = [
   'copies', 'stage_copy', 'permute', 'transpose', 'correlate', 'stencil', 'map', 'reduce', 'scan',
   'select', 'sort', 'histogram', 'lookup',

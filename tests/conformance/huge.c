@@ -114,6 +114,46 @@ TEST(transpose)
     }
 }
 
+/* Of [rows][PERIOD][262], with its axes reversed and the middle one flipped. */
+static uint8_t permuted_byte(size_t index)
+{
+    return source_byte((index % rows * PERIOD + PERIOD - 1 - index / rows % PERIOD) * 262 +
+                       index / rows / PERIOD);
+}
+
+TEST(permute)
+{
+    prepare_arrays();
+    assert_ok(ferry_permute(
+        queue, &(ferry_permute_desc){.dst = dst,
+                                     .src = src + (size_t)(PERIOD - 1) * 262,
+                                     .elem_bytes = 1,
+                                     .dims = 3,
+                                     .shape = (size_t[]){rows, PERIOD, 262},
+                                     .order = (unsigned[]){2, 1, 0},
+                                     .src_strides = (ptrdiff_t[]){(ptrdiff_t)cols, -262, 1}}));
+    verify_output(permuted_byte);
+}
+
+static uint8_t byte_of_next_plane(size_t index)
+{
+    return source_byte((index + rows * 262) % count);
+}
+
+TEST(correlate)
+{
+    prepare_arrays();
+    assert_ok(ferry_correlate(queue, &(ferry_correlate_desc){.dst = dst,
+                                                             .src = src,
+                                                             .type = FERRY_U8,
+                                                             .dims = 3,
+                                                             .shape = {PERIOD, 262, rows},
+                                                             .radius = {1, 1, 1},
+                                                             .border = FERRY_BORDER_WRAP,
+                                                             .weights = (double[27]){[22] = 1}}));
+    verify_output(byte_of_next_plane);
+}
+
 /* The image is `rows` wide here, so that its rows differ. */
 static uint8_t byte_below_right(size_t index)
 {
