@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from types import SimpleNamespace
 from typing import Any
@@ -46,8 +46,7 @@ class Array:
 
     def __init__(self, memory: Memory, address: int, shape: Shape, dtype: DType, strides: Shape | None = None) -> None:
         packed = packed_strides(shape, dtype.itemsize)
-        self.shape = shape
-        self.dtype = dtype
+        self._shape, self._dtype = shape, dtype
         self.ndim = len(shape)
         self.size = math.prod(shape)
         self.is_packed = (
@@ -57,6 +56,14 @@ class Array:
         self._memory = memory
         self._address = address if self.size else 0
         self._type = TYPES[dtype].ferry
+
+    @property
+    def shape(self) -> Shape:
+        return self._shape
+
+    @property
+    def dtype(self) -> DType:
+        return self._dtype
 
     @property
     def nbytes(self) -> int:
@@ -107,7 +114,8 @@ class Array:
     def reshape(self, *shape: int | Sequence[int]) -> Array:
         """As NumPy's. It is a view of a packed array, and a copy of any other."""
         source = self.packed()
-        return source._like(source._layout().reshape(*shape))  # type: ignore[arg-type]
+        sizes = np.empty(self.size, "V0").reshape(*shape).shape  # type: ignore[arg-type]
+        return Array(source._memory, source._address, sizes, self.dtype)
 
     def transpose(self, axes: Sequence[int] | None = None) -> Array:
         """A view with the axes in that order, or reversed."""
@@ -129,12 +137,12 @@ class Array:
                 raise UnsupportedError("only integers and slices are supported as indices. ferry.select takes a mask.")
         return self._like(self._layout()[parts if ... in parts else (*parts, ...)])
 
-    # NumPy works out each view, on an array of the same layout whose elements are never touched.
+    # NumPy works out each view, on an array of the same layout whose elements have no bytes.
     def _layout(self) -> NDArray[Any]:
-        return as_strided(_ORIGINS[self.dtype.itemsize], self.shape, self.strides)
+        return as_strided(_ORIGIN, self.shape, self.strides)
 
     def _like(self, layout: NDArray[Any]) -> Array:
-        offset = address_of(layout) - address_of(_ORIGINS[self.dtype.itemsize])
+        offset = address_of(layout) - address_of(_ORIGIN)
         return Array(self._memory, self._address + offset, layout.shape, self.dtype, layout.strides)
 
     def _operand(self, name: str, kind: int = OPERAND_EACH) -> tuple[str, int, int, int, int]:
@@ -148,6 +156,12 @@ class Array:
 
     def __len__(self) -> int:
         return len(self._layout())
+
+    def __iter__(self) -> Iterator[Array]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __format__(self, spec: str) -> str:
+        return format(self.numpy(), spec)
 
     def __bool__(self) -> bool:
         return bool(self.numpy())
@@ -238,7 +252,7 @@ class Array:
         }
 
 
-_ORIGINS = {size: np.empty(1, f"u{size}") for size in (1, 2, 4, 8)}
+_ORIGIN = np.empty(1, "V0")
 
 
 def upload(array: NDArray[Any]) -> Array:

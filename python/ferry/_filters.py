@@ -19,7 +19,7 @@ MODES |= {"grid-constant": 0, "grid-wrap": 2, "grid-mirror": 3}
 MAX_AXES, MAX_CHANNELS, MAX_RADIUS = 3, 4, 64
 
 # SciPy truncates. A sum that falls short of an integer only by its rounding is that integer.
-TRUNCATED = "(int64_t)(sum + copysign(1e-9, sum))"
+TRUNCATED = "sum >= 0x1p63 ? (uint64_t)sum : (uint64_t)(int64_t)(sum + copysign(1e-9, sum))"
 
 
 def _border(mode: str) -> int:
@@ -107,6 +107,8 @@ def gaussian_filter(
             bell = np.exp(-0.5 * (np.arange(-radius, radius + 1) / width) ** 2)
             bells[axis] = bell / bell.sum()
     if not bells:
+        if is_float(array.dtype) and not is_float(dtype):
+            return map(TRUNCATED, dtype=dtype, sum=array)
         return array.copy() if dtype == array.dtype else array.astype(dtype)
     # Integers are truncated after each axis, as in SciPy.
     at_once = MAX_AXES if is_float(dtype) else 1

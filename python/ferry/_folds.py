@@ -34,11 +34,11 @@ FROM_KEY = "ferry_bits_f{bits}((uint{bits}_t)(key < 0 ? key ^ INT{bits}_MAX : ke
 
 # The bin of even widths is tried first.
 BIN = """
-FERRY_INLINE uint32_t bin_of({real} x, FERRY_GLOBAL const {real} *edges, uint32_t bins, {real} scale)
+FERRY_INLINE uint32_t bin_of({real} x, FERRY_GLOBAL const {real} *edges, uint32_t bins, {rough} scale)
 {{
     if (!(x >= edges[0] && x <= edges[bins]))
         return bins;
-    {real} guess = (x - edges[0]) * scale;
+    {rough} guess = (({rough})x - ({rough})edges[0]) * scale;
     uint32_t bin = guess >= 0 && guess < bins ? (uint32_t)guess : 0;
     if (edges[bin] <= x && x < edges[bin + 1])
         return bin;
@@ -50,12 +50,12 @@ FERRY_INLINE uint32_t bin_of({real} x, FERRY_GLOBAL const {real} *edges, uint32_
 """
 
 
-def _real(dtype: DType) -> str:
-    return "double" if dtype.itemsize == 8 else "float"
+def _in_c(dtype: DType) -> str:
+    return f"{dtype.name}_t" if not is_float(dtype) else "double" if dtype.itemsize == 8 else "float"
 
 
 def _axes(axis: Axes, ndim: int) -> Shape:
-    return tuple(range(ndim)) if axis is None else normalize_axis_tuple(axis, ndim)
+    return tuple(range(ndim)) if axis is None or (ndim == 0 and axis in (0, -1)) else normalize_axis_tuple(axis, ndim)
 
 
 def _segments(shape: Shape, first: int, end: int) -> tuple[int, int, int]:
@@ -80,7 +80,9 @@ def _total(x: Array | Formula, axes: Shape, dtype: DTypeLike | None) -> Array:
     wanted = summed_as(x.dtype) if dtype is None else supported(dtype)
     op = "max" if wanted == np.bool_ else "sum"
     if isinstance(x, Formula):
-        return _fold(x.native_as(wanted), x.shape, axes, op, wanted, wanted)
+        each = x.dtype if dtype is None else wanted
+        held = np.dtype(np.uint64) if each == np.bool_ and op == "sum" else wanted
+        return _fold(x.native_as(each), x.shape, axes, op, each, held).view(wanted)
     source, held = _summed(x, wanted)
     return _fold(source._address, x.shape, axes, op, source.dtype, held).view(wanted)
 
@@ -105,7 +107,7 @@ def _extreme(x: Array | Formula, axes: Shape, op: str, dtype: DType) -> Array:
         return _fold(values, x.shape, axes, op, dtype, index if gives_index else dtype)
     x = Formula("x", {"x": x}) if isinstance(x, Array) else x
     size = computed_as(dtype).itemsize
-    prelude = KEY.format(bits=8 * size, real=_real(dtype), winner=op[-3:].upper(), zero=0 if gives_index else -1)
+    prelude = KEY.format(bits=8 * size, real=_in_c(dtype), winner=op[-3:].upper(), zero=0 if gives_index else -1)
     key = np.dtype(f"i{size}")
     found = _fold(x.native("ordered_key", prelude), x.shape, axes, op, key, index if gives_index else key)
     return found if gives_index else map(FROM_KEY.format(bits=8 * size), dtype=dtype, key=found)
@@ -184,21 +186,24 @@ def histogram(x: Any, bins: ArrayLike = 10, range: tuple[float, float] | None = 
         raise UnsupportedError(f"bins={bins!r} is not supported. Give their number or their edges.")
     is_even = np.ndim(bins) == 0
     count = operator.index(bins) if is_even else np.size(bins) - 1  # type: ignore[arg-type]
+    if count < 1:
+        raise InvalidError(f"bins is {bins!r}, which gives no bin.")
     if count > MAX_BINS:
         raise LimitError(f"{count} bins are too many: the limit is {MAX_BINS}.")
     array = array.view(np.uint8) if array.dtype == np.bool_ else array
     array = array.astype(np.float32) if array.dtype.kind == "V" else array
     ends = [min(array).numpy(), max(array).numpy()] if is_even and range is None and array.size else []
     edges = np.histogram_bin_edges(np.array(ends, array.dtype), bins, range)
-    real = computed_as(np.result_type(array.dtype, edges.dtype, np.float32))
+    real = computed_as(np.result_type(array.dtype, edges.dtype))
+    rough = real if is_float(real) else np.dtype(np.float32)
     table = edges.astype(real)
     with np.errstate(all="ignore"):
-        scale = real.type(count / (table[-1] - table[0]))
+        scale = rough.type(count) / (table[-1].astype(rough) - table[0].astype(rough))
     places = map(
         "bin_of(x, edges, bins, scale)",
         dtype=np.min_scalar_type(count),
-        prelude=BIN.format(real=_real(real)),
-        x=array,
+        prelude=BIN.format(real=_in_c(real), rough=_in_c(rough)),
+        x=array.astype(real) if array.dtype.kind in "iu" and array.dtype.kind != real.kind != "f" else array,
         edges=Table(table),
         bins=count,
         scale=scale,

@@ -1,6 +1,7 @@
 """Formulas: expressions in the kernel language over named arrays and numbers."""
 
 import math
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,10 +9,10 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from . import _native
-from ._array import OPERAND_SCALAR, OPERAND_TABLE, Array, allocate
+from ._array import OPERAND_EACH, OPERAND_SCALAR, OPERAND_TABLE, Array, allocate
 from ._convert import asarray
 from ._errors import InvalidError, UnsupportedError
-from ._types import TYPES, DType, computed_as, supported
+from ._types import TYPES, DType, computed_as, is_float, supported
 
 
 class Table:
@@ -21,40 +22,63 @@ class Table:
         self.array = asarray(x).packed()
 
 
-def _literal_type(number: float, common: DType) -> DType:
+def _widenings(dtypes: list[DType], has_negatives: bool, common: DType) -> dict[DType, DType]:
+    """The operands that C's own conversions would spoil, and what they become."""
+    wider: dict[DType, DType] = {dtype: common for dtype in dtypes if is_float(dtype) and common == np.float64}
+    if has_negatives or any(dtype.kind == "i" for dtype in dtypes):
+        if np.dtype(np.uint64) in dtypes:
+            raise UnsupportedError("uint64 beside signed integers is not supported: no type holds both. Convert one.")
+        wider[np.dtype(np.uint32)] = np.dtype(np.int64)
+    return wider
+
+
+def _literal(name: str, number: float, common: DType) -> np.generic:
     """A Python number is as C's literal, but a float is no wider than the arrays' floats."""
-    if isinstance(number, float):
-        return computed_as(common)
-    return np.dtype(np.int32 if -(2**31) <= number < 2**31 else np.int64 if number < 2**63 else np.uint64)
+    if isinstance(number, int):
+        for kind in np.int32, np.int64, np.uint64:
+            if np.iinfo(kind).min <= number <= np.iinfo(kind).max:
+                return kind(number)
+        if not is_float(common):
+            raise OverflowError(f"the operand {name} is {number}, which no integer type holds.")
+    made: np.generic = computed_as(common).type(number)
+    return made
 
 
 class Formula:
-    """It holds its operands, broadcast together. Its dtype is what NumPy's arithmetic on them would give."""
+    """It holds its operands, broadcast together."""
 
     def __init__(self, text: str, operands: Mapping[str, Any], prelude: str = "") -> None:
         self.text, self.prelude = text, prelude
-        numbers = {name: x for name, x in operands.items() if isinstance(x, int | float | np.generic)}
-        self._tables = {name: x.array for name, x in operands.items() if isinstance(x, Table)}
-        arrays = {name: asarray(x) for name, x in operands.items() if name not in numbers | self._tables}
+        scalars = {name: x for name, x in operands.items() if isinstance(x, np.generic)}
+        self._literals = {name: x for name, x in operands.items() if isinstance(x, int | float) and name not in scalars}
+        tables = {name: x.array for name, x in operands.items() if isinstance(x, Table)}
+        arrays = {name: asarray(x) for name, x in operands.items() if name not in scalars | self._literals | tables}
         if not arrays:
             raise InvalidError("a formula needs an array among its operands, to give it a shape.")
         self.shape = np.broadcast_shapes(*(x.shape for x in arrays.values()))
-        dtypes = [x.dtype for x in (*arrays.values(), *self._tables.values())]
-        self.dtype = supported(np.result_type(*dtypes, *numbers.values()))
-        # Where NumPy takes a third type, as for uint32 with int32, C's own conversions would lose values.
-        if (common := np.result_type(*dtypes)) not in dtypes and common.itemsize == 8:
-            arrays = {name: x if x.dtype.kind in "bi" else x.astype(common) for name, x in arrays.items()}
-        self._arrays = {name: x.broadcast_to(self.shape).packed() for name, x in arrays.items()}
+        dtypes = {name: supported(x.dtype) for given in (arrays, tables, scalars) for name, x in given.items()}
+        for name, dtype in dtypes.items():
+            if dtype == np.bool_ and re.search(rf"~[\s(]*{re.escape(name)}\b", text):
+                raise InvalidError(f"~{name} is never 0, since a bool is 0 or 1 in C. Write !{name}.")
+        self._common = np.result_type(*dtypes.values(), *self._literals.values())
+        has_negatives = any(isinstance(x, int) and x < 0 for x in self._literals.values())
+        wider = _widenings(list(dtypes.values()), has_negatives, self._common)
+        arrays, tables = ({n: x.astype(wider.get(x.dtype, x.dtype)) for n, x in of.items()} for of in (arrays, tables))
+        scalars = {name: x.astype(wider.get(x.dtype, computed_as(x.dtype))) for name, x in scalars.items()}
+        scalars |= {name: _literal(name, x, self._common) for name, x in self._literals.items()}
+        self._held = {name: x.broadcast_to(self.shape).packed() for name, x in arrays.items()} | tables
         self._operands = (
-            *(x._operand(name) for name, x in self._arrays.items()),
-            *(x._operand(name, OPERAND_TABLE) for name, x in self._tables.items()),
-            *(self._scalar(name, x) for name, x in numbers.items()),
+            *(x._operand(name, OPERAND_TABLE if name in tables else OPERAND_EACH) for name, x in self._held.items()),
+            *((name, OPERAND_SCALAR, TYPES[x.dtype].ferry, x.item(), 0) for name, x in scalars.items()),
         )
 
-    def _scalar(self, name: str, x: Any) -> tuple[str, int, int, float, int]:
-        if isinstance(x, np.generic):
-            return name, OPERAND_SCALAR, TYPES[computed_as(supported(x.dtype))].ferry, x.item(), 0
-        return name, OPERAND_SCALAR, TYPES[_literal_type(x, self.dtype)].ferry, x, 0
+    @property
+    def dtype(self) -> DType:
+        """What NumPy's arithmetic on the operands gives."""
+        for name, x in self._literals.items():
+            if self._common.kind in "iu" and not np.iinfo(self._common).min <= x <= np.iinfo(self._common).max:
+                raise OverflowError(f"the operand {name} is {x}, which {self._common} does not hold. Give a dtype.")
+        return self._common
 
     def native(self, function: str = "", prelude: str = "") -> "_native._Values":
         """The text, inside a call of `function` if there is one."""
@@ -84,6 +108,8 @@ def select(x: Any, mask: Any, /, **operands: Any) -> Array:
     """
     array = asarray(x).packed()
     if isinstance(mask, str):
+        if "x" in operands:
+            raise InvalidError("x is the array that is selected from. Give the operand another name.")
         formula = Formula(mask, {"x": array, **operands})
         shape, flags = formula.shape, formula.native()
     else:

@@ -40,7 +40,8 @@ def sort(x: Any, axis: int | None = -1, descending: bool = False) -> Array:
 
 def argsort(x: Any, axis: int | None = -1, descending: bool = False) -> Array:
     """numpy.argsort. It is stable: equal elements keep their order, in a descending sort too."""
-    array, along = _along(x, axis)
+    array = asarray(x)
+    array, along = _along(array if array.ndim else array[None], axis)
     return _sorted(array, along, descending, array.shape[along], keys=False, indices=True)[0]
 
 

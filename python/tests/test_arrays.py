@@ -4,6 +4,7 @@ import gc
 import pickle
 import sys
 import threading
+import traceback
 import unittest
 import weakref
 from concurrent.futures import ThreadPoolExecutor
@@ -61,6 +62,8 @@ class Layouts(unittest.TestCase):
         self.assertEqual((len(x), int(x[1, 2]), float(x[0, 1]), bool(x[0, 0]), "abc"[x[0, 2]]), (2, 5, 1, False, "c"))
         self.assertTrue(x[1, 0] == 3 and x[1, 0] != x[0, 0])
         self.assertEqual(repr(x[0]), "ferry.Array([0, 1, 2], dtype=int32)")
+        self.assertEqual(f"{x[0, 2]:.1f}", "2.0")
+        self.assertRaises(TypeError, iter, x[0, 0])
         self.assertEqual([row.shape for row in x], [(3,), (3,)])
         assert_same(pickle.loads(pickle.dumps(x.T)), np.asarray(x).T)
 
@@ -75,6 +78,13 @@ class Layouts(unittest.TestCase):
         self.assertTrue(_native.knows(address))
         ferry.trim()
         self.assertFalse(_native.knows(address))
+
+    def test_a_traceback_may_show_its_locals(self):
+        try:
+            ferry.empty(30_000_000).broadcast_to((3,))
+        except ValueError as error:
+            shown = traceback.TracebackException.from_exception(error, capture_locals=True)
+        self.assertIn("shape=(30000000,)", "".join(shown.format()))
 
     def test_refusals(self):
         x = ferry.empty((2, 3), "f4")

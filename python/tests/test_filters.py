@@ -68,6 +68,10 @@ class Gaussian(unittest.TestCase):
             found.numpy().astype("f8"), wanted, atol=1e-4 if host.dtype.kind == "f" else host.ndim
         )
 
+    def test_integers_wrap_with_no_blur_too(self):
+        assert_same(ferry.gaussian_filter([300.0, -3], 0, output="u1"), np.uint8([44, 253]))
+        assert_same(ferry.correlate(np.uint64([2**63 + 4096]), [1]), np.uint64([2**63 + 4096]))
+
     def test_integers_are_truncated_along_each_axis(self):
         host = np.random.default_rng(1).integers(0, 256, (40, 50, 3), dtype="u1")
         assert_same(ferry.gaussian_filter(host, (2, 1, 0)), ndimage.gaussian_filter(host, (2, 1, 0)))

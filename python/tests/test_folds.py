@@ -95,7 +95,13 @@ class Histograms(unittest.TestCase):
         host = np.concatenate([edges, np.nextafter(edges, 9), np.nextafter(edges, -9)])
         assert_same(ferry.histogram(host, 70, (0.1, 0.8))[0], np.histogram(host, 70, (0.1, 0.8))[0])
 
+    def test_integers_past_a_doubles_digits(self):
+        host, edges = 2**61 + np.array([-50, 5]), 2**61 + np.array([-(10**9), 0, 10**9])
+        assert_same(ferry.histogram(host, edges)[0], [1, 1])
+
     def test_refusals(self):
+        with self.assertRaisesRegex(ferry.InvalidError, "no bin"):
+            ferry.histogram([1], [])
         with self.assertRaisesRegex(ferry.LimitError, "65536"):
             ferry.histogram([1], 10**12)
         with self.assertRaisesRegex(ferry.UnsupportedError, "auto"):
@@ -118,6 +124,25 @@ class Formulas(unittest.TestCase):
         assert_same(ferry.map("x * a", x=signed, a=0.1), signed * 0.1)
         assert_same(ferry.map("x * a", x=signed.astype("f4"), a=0.1), signed.astype("f4") * 0.1)
         assert_same(ferry.map("x + 1 // a comment", dtype=bool, x=signed), [False, True])
+
+    def test_mixed_types_lose_nothing(self):
+        one, minus = np.array([1], "u4"), np.array([-5], "i4")
+        assert_same(ferry.map("x + y", x=one, y=minus[0]), one + minus[0])
+        assert_same(ferry.map("x + y + z", x=minus, y=one, z=[0]), [-4])
+        assert_same(ferry.map("x + y", x=np.array([2**24 + 1], "i4"), y=np.float32(0)), [2.0**24 + 1])
+        assert_same(ferry.select(one, "x > t", t=-1), one)
+        assert_same(ferry.map("t[k]", dtype="f4", k=one, t=ferry.Table(np.float32([1, 2]))), np.float32([2]))
+        assert_same(ferry.map("x * y", x=[1.0], y=10**30), [1e30])
+        assert_same(ferry.reduce("x - y", x=np.uint8([1]), y=np.uint8([2])), np.uint64(255))
+        assert_same(ferry.reduce("x || y", x=[True, True], y=[True, False]), np.int64(2))
+        for error, words, call in [
+            (ferry.UnsupportedError, "uint64", lambda: ferry.map("x + y", x=np.uint64([1]), y=minus)),
+            (OverflowError, "y is 300", lambda: ferry.map("x + y", x=np.uint8([1]), y=300)),
+            (ferry.InvalidError, "Write !m", lambda: ferry.select([1], "~m", m=[True])),
+            (ferry.InvalidError, "another name", lambda: ferry.select([1], "x", x=[0])),
+        ]:
+            with self.subTest(words), self.assertRaisesRegex(error, words):
+                call()
 
     def test_tables_preludes_and_other_ops(self):
         table = ferry.Table(np.array([5, np.nan, 7], "f4"))
