@@ -37,7 +37,10 @@ static ferry_status create(const ferry_plugin_device *device, const char *prefac
 
 static const char *preface_for(const physical_device *physical, const ferry_plugin_source *source)
 {
-    /* That is slow to compile, so the algorithms' kernels say whether they need it. */
+    /* In place of -w. After a build with that, NVIDIA's driver gave a later one no warnings. */
+    if (physical->ptx_arch && !source->wants_kernels)
+        return "#pragma clang diagnostic ignored \"-Weverything\"\n";
+    /* MESA_BRANCHING is slow to compile, so the algorithms' kernels say whether they need it. */
     if (physical->is_mesa && source->format == FERRY_FORMAT_PORTABLE &&
         (source->wants_kernels || strstr(source->text, "ferry_copies_structs")))
         return MESA_BRANCHING;
@@ -68,7 +71,9 @@ static void write_options(const physical_device *physical, const ferry_plugin_so
              options_have(source, "cl-std") ? "" : "-cl-std=CL1.2", quiet,
              is_portable && physical->is_mesa ? " -DFERRY_COPIES_BYTES" : "",
              needs_images ? " -D__opencl_c_images=1" : "",
-             source->wants_kernels ? " -cl-kernel-arg-info" : " -w",
+             source->wants_kernels ? " -cl-kernel-arg-info"
+             : physical->ptx_arch  ? ""
+                                   : " -w",
              source->fast_math ? " " FAST_MATH : exact, vendor);
     options_append(options, source->options, source->option_count);
 }
