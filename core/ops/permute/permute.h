@@ -64,7 +64,7 @@ static inline size_t ferry_padded(size_t offset, uint32_t pad_shift)
 /* For divide() of kernels/permute/tile.h. */
 static inline uint32_t ferry_divisor_magic(size_t divisor)
 {
-    return (uint32_t)(INT32_MAX / divisor + 1);
+    return (uint32_t)(INT32_MAX / ferry_max(divisor, 1) + 1);
 }
 
 #endif
