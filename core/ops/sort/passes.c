@@ -189,12 +189,13 @@ static ferry_status plan_segments(const planner *s)
     return FERRY_OK;
 }
 
+/* At 64 lanes this kernel overflows the stack of Intel's CPU runtime, the one bed that has them. */
 static bool keeps_very_few(const planner *s)
 {
     enum { MOST_KEPT = 16, LEAST_RATIO = 8 };
     const ferry_sort_request *r = s->request;
     return r->keep && r->keep <= ferry_min(MOST_KEPT, r->length / LEAST_RATIO) &&
-           r->length >= SORT_SHORT && r->length <= s->lanes * s->lanes &&
+           r->length >= SORT_SHORT && r->length <= s->lanes * s->lanes && s->lanes <= 32 &&
            !ferry_takes_cpu_form(s->queue);
 }
 
