@@ -37,9 +37,6 @@ static ferry_status create(const ferry_plugin_device *device, const char *prefac
 
 static const char *preface_for(const physical_device *physical, const ferry_plugin_source *source)
 {
-    /* In place of -w. After a build with that, NVIDIA's driver gave a later one no warnings. */
-    if (physical->ptx_arch && !source->wants_kernels)
-        return "#pragma clang diagnostic ignored \"-Weverything\"\n";
     /* MESA_BRANCHING is slow to compile, so the algorithms' kernels say whether they need it. */
     if (physical->is_mesa && source->format == FERRY_FORMAT_PORTABLE &&
         (source->wants_kernels || strstr(source->text, "ferry_copies_structs")))
@@ -72,7 +69,7 @@ static void write_options(const physical_device *physical, const ferry_plugin_so
              is_portable && physical->is_mesa ? " -DFERRY_COPIES_BYTES" : "",
              needs_images ? " -D__opencl_c_images=1" : "",
              source->wants_kernels ? " -cl-kernel-arg-info"
-             : physical->ptx_arch  ? ""
+             : physical->ptx_arch  ? " -DFERRY_IGNORES_WARNINGS"
                                    : " -w",
              source->fast_math ? " " FAST_MATH : exact, vendor);
     options_append(options, source->options, source->option_count);

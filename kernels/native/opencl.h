@@ -3,6 +3,11 @@
 #ifndef FERRY_NATIVE_OPENCL_H
 #define FERRY_NATIVE_OPENCL_H
 
+/* In place of -w, after which NVIDIA's driver gives later builds no warnings either. */
+#ifdef FERRY_IGNORES_WARNINGS
+#pragma clang diagnostic ignored "-Weverything"
+#endif
+
 typedef char int8_t;
 typedef uchar uint8_t;
 typedef short int16_t;
