@@ -99,6 +99,12 @@ FERRY_INLINE void set_bits(uint32_t *words, uint32_t index, uint32_t bytes, uint
         words[w + 1] = (uint32_t)(bits >> 32);
 }
 
+/* Exact for n below 2^18, at a fraction of the cost of dividing integers. */
+FERRY_INLINE uint32_t small_quotient(uint32_t n, uint32_t divisor)
+{
+    return (uint32_t)ferry_fast_divide((float)n + 0.5F, divisor);
+}
+
 /* These kernels have one-dimensional groups. */
 #define RANK ((uint32_t)ferry_local_id(0))
 #define ITEMS ((uint32_t)ferry_group_size(0))

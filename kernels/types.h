@@ -60,6 +60,21 @@
     (IS_HALF(row) ? (TYPE_OF(row))TO_BITS(row, value) : (TYPE_OF(row))(value))
 
 /* Element `index` of an array of words. */
-#define ELEMENT(row, words, index) FROM_BITS(row, get_bits(words, index, SIZE_OF(row)))
+#define ELEMENT(row, words, index) JOIN(ELEMENT_, KIND_OF(row))(row, words, index)
+#define ELEMENT_UNSIGNED(row, words, index) FROM_BITS(row, get_bits(words, index, SIZE_OF(row)))
+#define ELEMENT_SIGNED ELEMENT_UNSIGNED
+#define ELEMENT_FLOAT(row, words, index) JOIN(ELEMENT_, NAME_OF(row))(row, words, index)
+#define ELEMENT_f32 ELEMENT_UNSIGNED
+#define ELEMENT_f64 ELEMENT_UNSIGNED
+#define ELEMENT_f16(row, words, index) half_of(ferry_unpack_f16((words)[(index) / 2]), index)
+#define ELEMENT_bf16(row, words, index) half_of(ferry_unpack_bf16((words)[(index) / 2]), index)
+
+FERRY_INLINE float half_of(ferry_f32x2 pair, uint32_t index)
+{
+    return index % 2 ? pair.y : pair.x;
+}
+
+/* The word of two halves. */
+#define PACKED(row, low, high) JOIN(ferry_pack_, NAME_OF(row))(ferry_make_f32x2(low, high))
 
 #endif

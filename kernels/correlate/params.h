@@ -14,23 +14,27 @@
 #define STENCIL_DENSE 0
 #define STENCIL_STAR 1
 #define STENCIL_SEPARABLE 2
+#define STENCIL_SCALED 3 /* separable, and the one weight across planes is not 1 */
 
-/* The halo on each side of a row of blocks is rounded out to whole chunks. */
+/* The halo before a row of blocks is rounded out to whole chunks. */
 #define STENCIL_HALO_BYTES(elem_bytes, cells) (((elem_bytes) * (cells) + 15) / 16 * 16)
 
 /* Sums, and so weights, are floats unless one side has doubles. */
 #define STENCIL_SUM_BYTES(elem_bytes, dst_bytes) ((elem_bytes) == 8 || (dst_bytes) == 8 ? 8U : 4U)
 
-#define STENCIL_SHIFTS(lanes, block_row_bytes) ((lanes) >= 32 && (block_row_bytes) == 16)
+/* Whether lanes can shift the rows of their blocks to each other. Both sides need whole words. */
+#define STENCIL_SHIFTS(lanes, width, elem_bytes, dst_bytes)                       \
+    ((lanes) >= 32 && (width) * (elem_bytes) >= 4 && (width) * (dst_bytes) >= 4 && \
+     (width) * (dst_bytes) <= 16)
 
 /* A tile with all the image's rows has no halo above or below, but perhaps a row of zeros. */
 #define STENCIL_HALO_ROWS(has_all_rows, radius, border) \
     ((has_all_rows) ? (radius) && (border) == FERRY_BORDER_ZERO : 2 * (radius))
 
-/* Past a small radius, a tile's blocks loop over the window's rows. */
+/* Past a small radius, the blocks of a group that stays loop over the window's rows. */
 #define STENCIL_SMALL_RADIUS 3
-#define STENCIL_LOOPS_OVER_ROWS(way, radius) \
-    ((way) < STENCIL_DOWN && (radius) > STENCIL_SMALL_RADIUS)
+#define STENCIL_LOOPS_OVER_ROWS(way, radius_z, radius_y) \
+    ((way) < STENCIL_DOWN && (radius_z) == 0 && (radius_y) > STENCIL_SMALL_RADIUS)
 
 /* Few weights travel in the parameters. More would not fit on every device, and are staged from
  * memory, except where arguments are constants. But a row of weights that is chosen at run time is
@@ -46,21 +50,32 @@
 /* Staged, each row of the weights begins a chunk, so that it is read in few accesses. */
 #define STENCIL_WEIGHTS_PITCH(row_bytes) (((row_bytes) + 15) / 16 * 16)
 
+/* As ferry_divisor. */
+typedef struct stencil_divisor {
+    uint32_t magic, shift;
+} stencil_divisor;
+
 typedef struct stencil_shape {
     uint64_t rows, cols, dst_pitch, src_pitch;
     uint64_t planes, dst_plane_pitch, src_plane_pitch;
     uint64_t pixels; /* of a row, in which each channel is a column */
     uint32_t border;
     uint32_t has_part_sectors; /* dst has gaps, and some row ends inside a sector */
+    uint32_t has_whole_chunks; /* each tile's rows begin chunks of src */
     uint32_t tile_rows, tile_cols, tiles_across;
     uint32_t tile_planes, plane_groups;
-    uint32_t step_rows, buffer_bytes; /* what a group of blocks.c stages at a time */
+    stencil_divisor by_across, by_plane_groups;
 
-    /* Local memory has the input, perhaps an output tile, staged weights and a table. */
-    uint32_t local_pitch, output_offset, output_pitch, weights_offset, table_offset;
+    /* A group of blocks.c stages so many rows at a time, into a buffer. */
+    uint32_t step_rows, buffer_bytes, lateness_offset;
+
+    /* Local memory has the input, and perhaps its sums along the rows, an output tile, staged
+     * weights and a table. */
+    uint32_t local_pitch, across_offset, across_pitch, output_offset, output_pitch;
+    uint32_t weights_offset, table_offset;
 
     /* Blocks reach a dst whose rows are not aligned through the output tile; or, with 32 lanes or
-     * more, by shifting each chunk into the next lane's. A tile's first column of blocks then only
+     * more, by shifting each row into the next lane's. A tile's first column of blocks then only
      * feeds its second, so tiles overlap by that column. */
     uint32_t overlap;
 

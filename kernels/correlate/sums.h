@@ -14,6 +14,7 @@
 #define RADIUS_X RADIUS
 #define WINDOW STENCIL_DENSE
 #define SKIPS 0
+#define ACROSS 0
 #define WAY STENCIL_DOWN
 #define TAPS (2 * RADIUS + 1)
 #endif
@@ -27,9 +28,11 @@ typedef TYPE_OF(DST) result_t;
 #if SUM_BYTES == 8
 typedef double sum_t;
 #define SUM_FROM_BITS FROM_BITS_f64
+#define SUM_TO_BITS TO_BITS_f64
 #else
 typedef float sum_t;
 #define SUM_FROM_BITS FROM_BITS_f32
+#define SUM_TO_BITS TO_BITS_f32
 #endif
 
 /* Floats from 2^23 to 2^24 are the integers, so one can be made by placing bytes. That is faster
@@ -38,12 +41,14 @@ typedef float sum_t;
 
 FERRY_INLINE sum_t element_as_sum(const uint32_t *words, uint32_t index)
 {
-#if IS_FLOAT(TYPE) || IS_SIGNED(TYPE)
+#if IS_FLOAT(TYPE)
     return (sum_t)ELEMENT(TYPE, words, index);
 #else
+    uint32_t signs = !IS_SIGNED(TYPE) ? 0 : ELEM == 1 ? 0x80808080U : 0x80008000U;
     uint32_t picks = ELEM == 1 ? 0x7440 + index % 4 : index % 2 ? 0x7432 : 0x7410;
-    uint32_t bits = ferry_pick_bytes(words[index * ELEM / 4], ferry_f32_bits(INTEGER_BIAS), picks);
-    return (sum_t)(ferry_bits_f32(bits) - INTEGER_BIAS);
+    uint32_t bits =
+        ferry_pick_bytes(words[index * ELEM / 4] ^ signs, ferry_f32_bits(INTEGER_BIAS), picks);
+    return (sum_t)(ferry_bits_f32(bits) - (INTEGER_BIAS + (float)(signs >> (32 - 8 * ELEM))));
 #endif
 }
 
@@ -71,7 +76,9 @@ FERRY_INLINE uint64_t sum_as_bits(sum_t sum)
 #elif IS_FLOAT(DST)
     return TO_BITS(DST, sum_as_float(sum));
 #elif IS_SIGNED(DST)
-    return (uint32_t)JOIN(ferry_convert_, NAME_OF(DST))(rintf(sum_as_float(sum)));
+    const float end = 1 << (8 * DST_ELEM - 1);
+    float within = fmin(fmax(sum_as_float(sum), -end), end - 1);
+    return sum == sum ? ferry_f32_bits(within + 1.5F * INTEGER_BIAS) : 0;
 #else
     return DST_ELEM == 1 ? ferry_round_u8(sum_as_float(sum)) : ferry_round_u16(sum_as_float(sum));
 #endif

@@ -11,10 +11,16 @@ typedef struct tile {
     uint32_t rows, cols;
 } tile;
 
+FERRY_INLINE uint32_t divide(uint32_t n, stencil_divisor by)
+{
+    ferry_divisor divisor = {by.magic, by.shift};
+    return ferry_divide(n, divisor);
+}
+
 FERRY_INLINE tile begin_tile(uint32_t group, ferry_global_bytes dst, uint32_t tiles_across,
                              stencil_shape p)
 {
-    uint32_t down = group / tiles_across;
+    uint32_t down = tiles_across > 1 ? divide(group, p.by_across) : group;
     uint64_t top = (uint64_t)down * p.tile_rows;
     uint64_t left = (uint64_t)(group - down * tiles_across) * (p.tile_cols - p.overlap * WIDTH);
     tile t = {dst + top * p.dst_pitch + left * DST_ELEM, top, left,

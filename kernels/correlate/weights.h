@@ -7,20 +7,24 @@
 #define TAPS_Z (2 * RADIUS_Z + 1)
 #define TAPS_Y (2 * RADIUS_Y + 1)
 #define TAPS_X (2 * RADIUS_X + 1)
-#define REACH (WIDTH + 2 * RADIUS_X * CHANNELS)
+
+/* So many neighbouring sums are made along a row at a time, from so many cells. */
+#define SPAN (ACROSS ? ACROSS : WIDTH)
+#define REACH (SPAN + 2 * RADIUS_X * CHANNELS)
 
 /* A separable window's weights are one row. */
-#define IS_SEPARABLE (WINDOW == STENCIL_SEPARABLE)
+#define IS_SEPARABLE (WINDOW >= STENCIL_SEPARABLE)
 #define WEIGHT_COLS (IS_SEPARABLE ? TAPS_X + TAPS_Z + TAPS_Y : TAPS_X)
 #define WEIGHT_ROWS (IS_SEPARABLE ? 1 : TAPS_Z * TAPS_Y)
 #define WEIGHTS (WEIGHT_ROWS * WEIGHT_COLS)
 
+#define LOOPS_OVER_ROWS STENCIL_LOOPS_OVER_ROWS(WAY, RADIUS_Z, RADIUS_Y)
 #ifdef FERRY_ARGS_ARE_CONSTANTS
 #define WEIGHTS_ARE_STAGED \
-    STENCIL_STAGES_WEIGHTS(WEIGHTS, STENCIL_LOOPS_OVER_ROWS(WAY, RADIUS_Y), 1)
+    STENCIL_STAGES_WEIGHTS(WEIGHTS, LOOPS_OVER_ROWS, 1)
 #else
 #define WEIGHTS_ARE_STAGED \
-    STENCIL_STAGES_WEIGHTS(WEIGHTS, STENCIL_LOOPS_OVER_ROWS(WAY, RADIUS_Y), 0)
+    STENCIL_STAGES_WEIGHTS(WEIGHTS, LOOPS_OVER_ROWS, 0)
 #endif
 /* NOLINTNEXTLINE(bugprone-branch-clone): there may be one weight. */
 typedef STENCIL_PARAMS(sum_t, WEIGHTS_ARE_STAGED ? 1 : WEIGHTS) stencil_params;
@@ -64,16 +68,16 @@ FERRY_INLINE sum_t weight_at(weights_t weights, uint32_t i)
 #endif
 }
 
-FERRY_INLINE void add_tap(sum_t *sums, const sum_t *values, sum_t weight)
+FERRY_INLINE void add_tap(sum_t *sums, const sum_t *values, sum_t weight, uint32_t count)
 {
     if (SKIPS && weight == 0)
         return;
     FERRY_UNROLL
-    for (uint32_t x = 0; x < WIDTH; x++)
+    for (uint32_t x = 0; x < count; x++)
         sums[x] = fma(weight, values[x], sums[x]);
 }
 
-/* Adds a row of the input, with its halo, to WIDTH sums, by row `j` of the weights. */
+/* Adds a row of the input, with its halo, to SPAN sums, by row `j` of the weights. */
 FERRY_INLINE void add_taps(sum_t *sums, const sum_t *values, weights_t weights, uint32_t j)
 {
 #if WEIGHTS_ARE_STAGED
@@ -89,7 +93,7 @@ FERRY_INLINE void add_taps(sum_t *sums, const sum_t *values, weights_t weights, 
         sum_t weight = weights[j * TAPS_X + i];
 #endif
         if (WINDOW != STENCIL_STAR || off_centre + (i != RADIUS_X) <= 1)
-            add_tap(sums, values + i * CHANNELS, weight);
+            add_tap(sums, values + i * CHANNELS, weight, SPAN);
     }
 }
 

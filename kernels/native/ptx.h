@@ -177,6 +177,19 @@ FERRY_INLINE uint32_t ferry_word_reduce(uint32_t op, uint32_t word, bool is_sign
     return word;
 }
 
+/* The assembler makes two instructions of these. */
+#define FERRY_HAS_PACKED_ROUNDING 1
+FERRY_INLINE uint32_t ferry_round_u8x4(float x, float y, float z, float w)
+{
+    uint32_t word;
+    asm("{ .reg .s32 x, y, z, w; cvt.rni.s32.f32 x, %1; cvt.rni.s32.f32 y, %2;"
+        "cvt.rni.s32.f32 z, %3; cvt.rni.s32.f32 w, %4;"
+        "cvt.pack.sat.u8.s32.b32 %0, w, z, 0; cvt.pack.sat.u8.s32.b32 %0, y, x, %0; }"
+        : "=r"(word)
+        : "f"(x), "f"(y), "f"(z), "f"(w));
+    return word;
+}
+
 #define FERRY_HAS_PACKED_HALVES 1
 #define FERRY_DEFINE_NARROW_PAIR(T)                                                \
     FERRY_INLINE uint32_t ferry_ptx_narrow_##T(float low, float high)              \

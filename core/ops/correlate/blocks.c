@@ -16,14 +16,17 @@ static const tile_sizes middling_floats = {256, 24 << 10, 1024};
 /* Integers with channels, whose halo is wider: 0.71 for RGB of radius 1 there; 0.68 at 16 KiB. */
 static const tile_sizes pixels = {128, 24 << 10, 512};
 
-/* For a group that goes down rows or through planes, `bytes` is what it stages at a time. */
-static const tile_sizes bands = {64, 20 << 10, 1024}, layers = {128, 32 << 10, 512};
+/* For a group that goes down rows or through planes, `bytes` is what it holds at a time. */
+static const tile_sizes bands = {128, 16 << 10, 2048}, layers = {128, 32 << 10, 512},
+                        summed_layers = {256, 32 << 10, 256};
 
 enum {
     USUAL_SUM_WORDS = 72, /* that an item holds, if it can do with so few */
-    RUN_WINDOWS = 16,     /* a group's way is this much longer than what it reads to get going */
-    LEAST_BAND_ROWS = 64,
-    UNIT_GROUPS = 8, /* the ways are shorter, if a compute unit would get fewer groups */
+    ACROSS_BYTES = 64,    /* of the sums that an item makes along a row, ahead of the blocks */
+    BANK_ROWS = 8,        /* whose chunks, an odd number apart, cover the banks */
+    DOWN_HEIGHT = 4,
+    WAY_SHARE = 4, /* the table of a way's rows or planes is this much smaller than a step */
+    UNIT_GROUPS = 4, /* that a compute unit holds of those that move */
 };
 
 /* And the most, which takes NVIDIA's large register file. */
@@ -31,34 +34,50 @@ static const size_t most_sum_words[] = {[FERRY_CLASS_GPU] = 72, [FERRY_CLASS_NVI
 
 typedef struct blocks {
     ferry_stencil_plan plan;
-    size_t elem, dst_elem;
+    size_t elem, dst_elem, sum_bytes;
     size_t width, height; /* of a block */
+    size_t across;        /* ACROSS */
     size_t rolled;        /* the taps along the axis that a group goes along; 1 if it stays */
-    size_t lanes;         /* that shift chunks to each other; 1 if none do */
+    size_t lanes;         /* that shift rows to each other; 1 if none do */
 } blocks;
+
+/* An item that moves holds the sums of a block for each tap along its way. */
+static void shrink_block(blocks *b)
+{
+    bool goes_down = b->plan.kind == FERRY_STENCIL_DOWN;
+    size_t most = most_sum_words[b->plan.device->variants->class];
+    for (;;) {
+        size_t rows = goes_down ? 1 : b->height, cells = b->width * rows;
+        if (b->rolled * cells * b->sum_bytes / sizeof(uint32_t) <=
+            (cells > (goes_down ? 4 : 8) ? USUAL_SUM_WORDS : most))
+            return;
+        *(rows == 1 || b->width > 2 * rows ? &b->width : &b->height) /= 2;
+    }
+}
 
 static void choose_block(blocks *b)
 {
     const ferry_stencil_request *request = b->plan.request;
     const size_t *radius = request->radius;
     bool goes_down = b->plan.kind == FERRY_STENCIL_DOWN;
-    bool is_long_row = radius[AXIS_X] > STENCIL_SMALL_RADIUS && radius[AXIS_Y] == 0;
+    bool is_long_row = radius[AXIS_X] > STENCIL_SMALL_RADIUS && radius[AXIS_Y] + radius[AXIS_Z] == 0;
     size_t widest = ferry_max(radius[AXIS_X], radius[AXIS_Y]);
     b->rolled = ferry_taps(request, goes_down ? AXIS_Y : AXIS_Z);
+    bool sums_across = request->is_separable && b->rolled > 1 &&
+                       (goes_down ? radius[AXIS_X] : widest) > STENCIL_LIGHT_RADIUS;
+    b->across = sums_across ? ACROSS_BYTES / b->sum_bytes : 0;
     /* Along a long row, a wide block shares more conversions. */
-    b->width = CHUNK / ferry_max(b->elem, is_long_row && b->dst_elem < 8 ? 1 : b->dst_elem);
-    b->height = b->plan.kind != FERRY_STENCIL_TILES || is_long_row ? 1
-                : b->width == CHUNK && widest > 1                  ? 2
-                                                                   : 4;
-    size_t words = b->rolled * ferry_sum_bytes(request) / sizeof(uint32_t);
-    while (b->rolled > 1 && b->height > 1 && words * b->width * b->height > USUAL_SUM_WORDS)
-        b->height /= 2;
-    while (b->rolled > 1 && b->width > 1 &&
-           words * b->width >
-               (b->width > 4 ? USUAL_SUM_WORDS : most_sum_words[b->plan.device->variants->class]))
-        b->width /= 2;
+    b->width = CHUNK / (sums_across ? b->sum_bytes
+                                    : ferry_max(b->elem,
+                                                is_long_row && b->dst_elem < 8 ? 1 : b->dst_elem));
+    b->height = goes_down                                                ? DOWN_HEIGHT
+                : b->plan.kind == FERRY_STENCIL_FEW_ROWS || is_long_row ? 1
+                : b->width == CHUNK && widest > 1 && b->rolled == 1     ? 2
+                                                                         : 4;
+    if (b->rolled > 1)
+        shrink_block(b);
     size_t lanes = b->plan.device->info->lanes;
-    b->lanes = STENCIL_SHIFTS(lanes, b->width * b->dst_elem) ? lanes : 1;
+    b->lanes = STENCIL_SHIFTS(lanes, b->width, b->elem, b->dst_elem) ? lanes : 1;
 }
 
 static ferry_status get_variant(const blocks *b)
@@ -68,9 +87,11 @@ static ferry_status get_variant(const blocks *b)
     bool is_star = b->plan.zeros.is_star, has_zeros = b->plan.zeros.has_others;
     /* An integer times 0 is 0, so there a skip would only cost time. */
     bool may_be_nan = ferry_type_is_float(request->type) || request->is_separable;
-    bool has_fixed_rows = !STENCIL_LOOPS_OVER_ROWS(b->plan.kind, request->radius[AXIS_Y]);
+    bool has_fixed_rows = 
+        !STENCIL_LOOPS_OVER_ROWS(b->plan.kind, request->radius[AXIS_Z], request->radius[AXIS_Y]);
     bool skips = may_be_nan && (has_zeros || (is_star && !has_fixed_rows));
-    const char *window = request->is_separable       ? "STENCIL_SEPARABLE"
+    bool is_scaled = request->is_separable && !request->radius[AXIS_Z] && *request->weights != 1;
+    const char *window = is_scaled ? "STENCIL_SCALED" : request->is_separable       ? "STENCIL_SEPARABLE"
                          : is_star && has_fixed_rows ? "STENCIL_STAR"
                                                      : "STENCIL_DENSE";
     return ferry_variant_get(
@@ -80,15 +101,17 @@ static ferry_status get_variant(const blocks *b)
                        {"RADIUS_Z", .number = request->radius[AXIS_Z]},
                        {"RADIUS_Y", .number = request->radius[AXIS_Y]},
                        {"RADIUS_X", .number = request->radius[AXIS_X]}, {"WINDOW", .text = window},
-                       {"SKIPS", .number = skips}, {"WAY", .text = ways[b->plan.kind]},
+                       {"SKIPS", .number = skips}, {"ACROSS", .number = b->across}, {"WAY", .text = ways[b->plan.kind]},
                        {"HEIGHT", .number = b->height}),
         &b->plan.pass->kernel);
 }
 
+/* On both sides. Rows of small elements may lie up to 3 bytes late. */
 static size_t halo_bytes(const blocks *b)
 {
-    const ferry_stencil_request *request = b->plan.request;
-    return 2 * STENCIL_HALO_BYTES(b->elem, request->radius[AXIS_X] * request->channels);
+    size_t cells = b->plan.request->radius[AXIS_X] * b->plan.request->channels;
+    return STENCIL_HALO_BYTES(b->elem, cells) +
+           ferry_round_up(cells * b->elem + (b->elem < sizeof(uint32_t) ? 3 : 0), CHUNK);
 }
 
 static size_t halo_rows(const blocks *b)
@@ -109,14 +132,22 @@ static size_t cut_row(const blocks *b, size_t usual, size_t most)
     /* Shifted, a row reaches into one more block; and the first tile has no overlap. */
     size_t in_row =
         ferry_max(ferry_div_up(shape->cols + overlap * (b->width - 1), b->width) - overlap, 1);
-    size_t step =
-        overlap ? 1 : ferry_max(ferry_min(FERRY_LINE_BYTES / (b->width * b->elem), usual / 2), 1);
+    /* Tiles begin on src's lines if they can, and always on its words. */
+    size_t block_bytes = b->width * b->elem;
+    size_t step = overlap ? 1
+                          : ferry_max(ferry_min(FERRY_LINE_BYTES / block_bytes,
+                                                (size_t)1 << ferry_log2(usual / 2 | 1)),
+                                      ferry_div_up(sizeof(uint32_t), block_bytes));
     size_t own =
         in_row + overlap <= most ? in_row : ferry_even_piece(in_row, usual - overlap, step);
     shape->tile_cols = (uint32_t)((own + overlap) * b->width);
     shape->tiles_across = (uint32_t)ferry_div_up(in_row, own);
-    shape->local_pitch =
-        (uint32_t)(ferry_round_up(shape->tile_cols * b->elem, CHUNK) + halo_bytes(b));
+    size_t cols = ferry_round_up(shape->tile_cols, ferry_max(b->across, 1));
+    shape->local_pitch = (uint32_t)(ferry_round_up(cols * b->elem, CHUNK) + halo_bytes(b));
+    if (b->across) {
+        shape->local_pitch |= CHUNK;
+        shape->across_pitch = (uint32_t)(cols * b->sum_bytes | CHUNK);
+    }
     return own + overlap;
 }
 
@@ -143,13 +174,15 @@ static void plan_tile(const blocks *b, tile_sizes tile)
                                        b->plan.device->info->lanes));
 }
 
-/* The rows or planes that a group goes through, if there are `across` such ways side by side. */
-static size_t way_length(const blocks *b, size_t total, size_t least, size_t across)
+/* The rows or planes that a group goes through, if there are `across` such ways side by side. Short
+ * ways each read more to get going, and long ones leave the device idle at the end. */
+static size_t way_length(const blocks *b, size_t total, size_t step, size_t across, tile_sizes tile)
 {
-    size_t groups = UNIT_GROUPS * b->plan.device->info->compute_units;
-    size_t wanted = ferry_max(RUN_WINDOWS * (b->rolled - 1), least);
-    size_t shared = ferry_max(ferry_div_up(total * across, groups), b->rolled - 1);
-    return ferry_even_piece(total, ferry_min(wanted, shared), 1);
+    size_t groups = UNIT_GROUPS * b->plan.device->info->compute_units, start = b->rolled - 1 + step;
+    size_t length = b->rolled - 1, most = ferry_min(total, tile.bytes / WAY_SHARE / sizeof(int64_t));
+    while (length < most && length * length < 2 * start * total * across / groups)
+        length += length / 8 + 1;
+    return ferry_even_piece(total, length, 1);
 }
 
 /* In a group that moves, each item keeps one block, and its sums. */
@@ -161,10 +194,12 @@ static void plan_way(const blocks *b, tile_sizes tile)
     if (b->plan.kind == FERRY_STENCIL_DOWN) {
         size_t usual = ferry_min(most, tile.row_bytes / CHUNK);
         count = cut_row(b, usual, usual);
-        shape->tile_rows = (uint32_t)way_length(b, shape->rows, LEAST_BAND_ROWS,
-                                                shape->tiles_across * shape->planes);
-        shape->step_rows = (uint32_t)ferry_even_piece(shape->tile_rows + b->rolled - 1,
-                                                      tile.bytes / (count * CHUNK), 1);
+        size_t rows = tile.bytes / (count * b->width * (b->across ? b->sum_bytes : b->elem));
+        size_t step = b->across && rows >= BANK_ROWS ? BANK_ROWS : b->height;
+        shape->tile_rows =
+            (uint32_t)way_length(b, shape->rows, step, shape->tiles_across * shape->planes, tile);
+        shape->step_rows =
+            (uint32_t)ferry_even_piece(shape->tile_rows + b->rolled - 1, rows, step);
     } else {
         size_t usual = ferry_min(most, tile.row_bytes / CHUNK);
         size_t across = cut_row(b, usual, ferry_min(most, usual * 3 / 2));
@@ -172,11 +207,23 @@ static void plan_way(const blocks *b, tile_sizes tile)
         shape->tile_rows = (uint32_t)ferry_even_piece(shape->rows, rows, b->height);
         shape->step_rows = shape->tile_rows;
         shape->tile_planes = (uint32_t)way_length(
-            b, shape->planes, 1, shape->tiles_across * ferry_div_up(shape->rows, shape->tile_rows));
+            b, shape->planes, 1, shape->tiles_across * ferry_div_up(shape->rows, shape->tile_rows), tile);
         count = across * shape->tile_rows / b->height;
     }
     b->plan.pass->items =
         ferry_min(ferry_round_up(ferry_div_up(count, working) * b->lanes, lanes), tile.items);
+}
+
+/* For the offsets of rows and planes, for the columns beyond the sides, and for the staged row of
+ * each in a window. */
+static size_t table_words(const blocks *b)
+{
+    const ferry_stencil_request *request = b->plan.request;
+    const size_t *radius = request->radius;
+    size_t rows = b->plan.shape->tile_rows + 2 * radius[AXIS_Y];
+    size_t planes = radius[AXIS_Z] ? b->plan.shape->tile_planes + 2 * radius[AXIS_Z] : 0;
+    return 2 * (rows + planes) + radius[AXIS_X] * request->channels +
+           (b->plan.kind == FERRY_STENCIL_FEW_ROWS ? rows : 0);
 }
 
 static bool fit_tiles(const blocks *b, tile_sizes tile, bool has_output_tile)
@@ -185,16 +232,20 @@ static bool fit_tiles(const blocks *b, tile_sizes tile, bool has_output_tile)
     stencil_shape *shape = plan.shape;
     for (; tile.bytes > 0; tile.bytes = tile.bytes * 3 / 4) {
         (b->rolled > 1 ? plan_way : plan_tile)(b, tile);
-        shape->buffer_bytes = (uint32_t)((shape->step_rows + halo_rows(b)) * shape->local_pitch);
-        size_t bytes = (size_t)shape->buffer_bytes * (b->rolled > 1 ? 2 : 1);
+        size_t rows = shape->step_rows + halo_rows(b);
+        shape->lateness_offset = (uint32_t)(rows * shape->local_pitch);
+        shape->buffer_bytes = (uint32_t)(shape->lateness_offset +
+                                         (b->elem < sizeof(uint32_t) ? ferry_round_up(rows, CHUNK) : 0));
+        shape->across_offset = b->across ? shape->buffer_bytes : 0;
+        size_t bytes = shape->buffer_bytes + (b->across        ? rows * shape->across_pitch
+                                              : b->rolled > 1 ? shape->buffer_bytes
+                                                              : 0);
         if (has_output_tile) {
             shape->output_offset = (uint32_t)bytes;
             shape->output_pitch = (uint32_t)ferry_round_up(shape->tile_cols * b->dst_elem, CHUNK);
             bytes += (size_t)shape->step_rows * shape->output_pitch;
         }
-        size_t table_words = shape->rows + 2 * plan.request->radius[AXIS_Y];
-        ferry_finish_stencil_plan(plan, bytes,
-                                  plan.kind == FERRY_STENCIL_FEW_ROWS ? table_words : 0);
+        ferry_finish_stencil_plan(plan, bytes, table_words(b));
         if (plan.pass->local_bytes <= ferry_local_room(plan.pass->kernel))
             return true;
     }
@@ -205,7 +256,7 @@ static tile_sizes wished_tile(const blocks *b)
 {
     const size_t *radius = b->plan.request->radius;
     if (b->rolled > 1)
-        return b->plan.kind == FERRY_STENCIL_DOWN ? bands : layers;
+        return b->plan.kind == FERRY_STENCIL_DOWN ? bands : b->across ? summed_layers : layers;
     if (b->elem < sizeof(float))
         return b->plan.request->channels > 1 ? pixels : integers;
     size_t widest = ferry_max(radius[AXIS_X], radius[AXIS_Y]);
@@ -220,19 +271,26 @@ ferry_status ferry_plan_stencil_blocks(ferry_stencil_plan plan)
 {
     const ferry_stencil_request *request = plan.request;
     stencil_shape *shape = plan.shape;
-    blocks b = {plan, ferry_type_bytes(request->type),
-                .dst_elem = ferry_type_bytes(request->dst_type)};
+    blocks b = {plan, ferry_type_bytes(request->type), ferry_type_bytes(request->dst_type),
+                .sum_bytes = ferry_sum_bytes(request)};
     choose_block(&b);
     FERRY_TRY(get_variant(&b));
     bool is_aligned =
-        ferry_stencil_dst_skews(request) % ferry_min(b.width * b.dst_elem, CHUNK) == 0;
+        ((uintptr_t)request->dst.address | request->dst_pitch | request->dst_plane_pitch) %
+            ferry_min(b.width * b.dst_elem, CHUNK) ==
+        0;
     shape->overlap = !is_aligned && b.lanes > 1;
     tile_sizes tile = wished_tile(&b);
     tile.items = ferry_fitting_items(plan.pass->kernel, tile.items);
     shape->tile_planes = 1;
     while (!fit_tiles(&b, tile, !is_aligned && b.lanes == 1) && tile.row_bytes > 2 * CHUNK)
         tile.row_bytes /= 2;
+    size_t tile_step =
+        shape->tiles_across > 1 ? (shape->tile_cols - shape->overlap * b.width) * b.elem : 0;
+    shape->has_whole_chunks = ((uintptr_t)request->src.address | request->src_pitch |
+                               request->src_plane_pitch | tile_step) % CHUNK == 0;
     shape->plane_groups = (uint32_t)plan.pass->groups;
+    shape->by_plane_groups = ferry_stencil_divisor(shape->plane_groups);
     plan.pass->groups *= ferry_div_up(shape->planes, shape->tile_planes);
     return FERRY_OK;
 }

@@ -99,6 +99,14 @@ static inline size_t ferry_stencil_dst_skews(const ferry_stencil_request *reques
            request->cols * ferry_type_bytes(request->dst_type);
 }
 
+/* As ferry_make_divisor. */
+static inline stencil_divisor ferry_stencil_divisor(uint32_t divisor)
+{
+    uint32_t shift = divisor > 1 ? ferry_log2(divisor - 1) + 1 : 0;
+    return (stencil_divisor){
+        (uint32_t)(((((uint64_t)1 << shift) - divisor) << 32) / ferry_max(divisor, 1)) + 1, shift};
+}
+
 /* Places staged weights and a table of words after `bytes` of tiles, and counts a plane's groups.
  */
 static inline void ferry_finish_stencil_plan(ferry_stencil_plan plan, size_t bytes,
@@ -112,6 +120,7 @@ static inline void ferry_finish_stencil_plan(ferry_stencil_plan plan, size_t byt
         bytes += count / in_row * STENCIL_WEIGHTS_PITCH(in_row * ferry_sum_bytes(request));
     plan.shape->table_offset = (uint32_t)bytes;
     plan.pass->local_bytes = bytes + table_words * sizeof(uint32_t);
+    plan.shape->by_across = ferry_stencil_divisor(plan.shape->tiles_across);
     plan.pass->groups =
         ferry_div_up(request->rows, plan.shape->tile_rows) * plan.shape->tiles_across;
 }

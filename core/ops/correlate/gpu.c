@@ -16,21 +16,19 @@ enum {
     LOW_COLUMN_BYTES = 64, /* 0.91 for 5 rows of f64, radius 3; 0.52 at 0 */
     FEW_ROWS = 5,          /* up to this, a block is one row */
     WIDE_FEW_ROWS = 7,     /* the same past the small radii */
-    BAND_ROW_BYTES = 1024, /* the least that gives a group work all the way down a band */
-    BAND_WINDOWS = 8,      /* and the least height, in windows */
 };
 
 /* The first limit past the small radii, in elements. Strips are that good only with the weights in
  * NVIDIA's constant bank: 0.37 for 21 columns of f64, radius 5; 0.31 at 16. */
 static const size_t wide_narrow_cols[] = {[FERRY_CLASS_GPU] = 16, [FERRY_CLASS_NVIDIA] = 128};
 
-/* Along both axes of a plane. An item has a sum for each row of the window. */
-static const size_t fused_radius[] = {[FERRY_CLASS_GPU] = 8, [FERRY_CLASS_NVIDIA] = 16};
+/* In two axes and in three. An item has a sum for each row or plane of the window. */
+static const size_t fused_radius[][2] = {[FERRY_CLASS_GPU] = {8, 3}, [FERRY_CLASS_NVIDIA] = {32, 8}};
 
 bool ferry_gpu_fuses(const ferry_device *device, const ferry_stencil_request *request)
 {
     const size_t *radius = request->radius;
-    size_t most = radius[AXIS_Z] ? STENCIL_SMALL_RADIUS : fused_radius[device->variants->class];
+    size_t most = fused_radius[device->variants->class][radius[AXIS_Z] > 0];
     return radius[AXIS_Z] <= most && radius[AXIS_Y] <= most && radius[AXIS_X] <= most;
 }
 
@@ -62,12 +60,10 @@ static ferry_stencil_kind choose_blocks(const ferry_stencil_request *request, fe
         return FERRY_STENCIL_DOWN;
     if (request->rows <= (is_small ? FEW_ROWS : WIDE_FEW_ROWS))
         return FERRY_STENCIL_FEW_ROWS;
-    if ((request->is_separable || zeros.is_star) && !is_small)
+    if (request->is_separable ? radius > STENCIL_LIGHT_RADIUS
+                              : !is_small && (zeros.is_star || request->radius[AXIS_X] == 0))
         return FERRY_STENCIL_DOWN;
-    bool is_large = request->cols * ferry_type_bytes(request->type) >= BAND_ROW_BYTES &&
-                    request->rows >= BAND_WINDOWS * ferry_taps(request, AXIS_Y);
-    return request->is_separable && radius > STENCIL_LIGHT_RADIUS && is_large ? FERRY_STENCIL_DOWN
-                                                                              : FERRY_STENCIL_TILES;
+    return FERRY_STENCIL_TILES;
 }
 
 /* Strips take only one image of one type and channel, and a square with all its cells. */
@@ -116,7 +112,7 @@ static ferry_status run(ferry_queue *queue, const ferry_stencil_request *request
 {
     size_t count = ferry_weight_count(request), dst_elem = ferry_type_bytes(request->dst_type);
     bool stages_weights =
-        STENCIL_STAGES_WEIGHTS(count, STENCIL_LOOPS_OVER_ROWS(kind, request->radius[AXIS_Y]),
+        STENCIL_STAGES_WEIGHTS(count, STENCIL_LOOPS_OVER_ROWS(kind, request->radius[AXIS_Z], request->radius[AXIS_Y]),
                                queue->device->traits->args_are_constants);
     size_t passed_bytes = ((stages_weights ? 1 : count) + 1) * ferry_sum_bytes(request);
     stencil_params params;

@@ -30,6 +30,14 @@ FERRY_DEFINE_DOT4(i8, int32_t, int8_t)
 FERRY_DEFINE_DOT4(u8, uint32_t, uint8_t)
 #endif
 
+#ifndef FERRY_HAS_PACKED_ROUNDING
+FERRY_INLINE uint32_t ferry_round_u8x4(float x, float y, float z, float w)
+{
+    return ferry_round_u8(x) | ferry_round_u8(y) << 8 | ferry_round_u8(z) << 16 |
+           ferry_round_u8(w) << 24;
+}
+#endif
+
 #ifndef FERRY_HAS_FAST_MATH
 #define ferry_fast_exp2(x) exp2((float)(x))
 #define ferry_fast_log2(x) log2((float)(x))
