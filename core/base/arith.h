@@ -42,6 +42,11 @@ static inline size_t ferry_round_down(size_t n, size_t multiple)
     return n - n % multiple;
 }
 
+static inline size_t ferry_low_bit(size_t n)
+{
+    return n & -n;
+}
+
 /* Rounded down, for n of 1 or more. */
 static inline unsigned ferry_log2(size_t n)
 {

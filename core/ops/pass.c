@@ -21,7 +21,7 @@ ferry_status ferry_pass_resident(const ferry_pass *pass, size_t *groups)
 {
     ferry_device *device = pass->kernel->program->device;
     size_t unit_bytes = device->traits->unit_local_bytes,
-           resident = unit_bytes ? unit_bytes / pass->local_bytes : SIZE_MAX;
+           resident = unit_bytes ? unit_bytes / ferry_max(pass->local_bytes, 1) : SIZE_MAX;
     if (device->plugin->kernel_occupancy)
         FERRY_TRY(ferry_device_note(
             device, device->plugin->kernel_occupancy(pass->kernel->handle, pass->items,

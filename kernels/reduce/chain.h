@@ -56,13 +56,14 @@ FERRY_INLINE void publish(chain c, uint32_t level, uint32_t index, total_t total
         WRITE_WORD(signal_at(c, level, index) + w, IS_SET | value.parts[w]);
 }
 
-FERRY_INLINE bool read_signal(FERRY_GLOBAL signal_word *at, total_t *total)
+/* A later pass needs no atomics, and so can have several loads in flight. */
+FERRY_INLINE bool read_signal(FERRY_GLOBAL signal_word *at, total_t *total, bool is_later)
 {
     signal_value value;
     signal_word all = IS_SET;
     FERRY_UNROLL
     for (uint32_t w = 0; w < SIGNAL_WORDS; w++) {
-        signal_word word = READ_WORD(at + w);
+        signal_word word = is_later ? at[w] : READ_WORD(at + w);
         value.parts[w] = (signal_part)word;
         all &= word;
     }
@@ -78,7 +79,7 @@ FERRY_INLINE void work_towards(const job *work, chain c, uint32_t level, uint32_
         uint32_t below = index * CHAIN_FAN + child++;
         if (below < c.first_tile >> CHAIN_FAN_BITS * (level - 1))
             continue;
-        if (read_signal(signal_at(c, level - 1, below), &part)) {
+        if (read_signal(signal_at(c, level - 1, below), &part, false)) {
             total = combine(total, part);
         } else {
             level--;
@@ -96,7 +97,7 @@ FERRY_INLINE total_t await_signal(const job *work, chain c, uint32_t level, uint
 {
     total_t total;
     FERRY_GLOBAL signal_word *at = signal_at(c, level, index);
-    for (uint32_t looks = 0; !read_signal(at, &total);) {
+    for (uint32_t looks = 0; !read_signal(at, &total, false);) {
         if (looks < c.p.patience)
             looks += c.p.patience != CHAIN_WAITS_FOR_EVER;
         else
@@ -150,6 +151,8 @@ FERRY_INLINE void look_back(const job *work, chain c, uint32_t tile, total_t own
     ferry_barrier();
 }
 
+#define SIGNALS_IN_FLIGHT (TOTAL_BYTES <= 8 ? 32 / TOTAL_BYTES : 1)
+
 /* `total` with those of the tiles before, for one item of a later pass. */
 FERRY_INLINE total_t with_published(chain c, uint32_t tile, total_t total)
 {
@@ -157,10 +160,17 @@ FERRY_INLINE total_t with_published(chain c, uint32_t tile, total_t total)
     for (uint32_t level = 0; level < c.p.levels; level++) {
         uint32_t index = tile >> CHAIN_FAN_BITS * level;
         FERRY_GLOBAL signal_word *block = signal_at(c, level, index - index % CHAIN_FAN);
-        total_t carry = NEUTRAL, part;
-        for (uint32_t place = first_needed(c, tile, level); place < index % CHAIN_FAN; place++) {
-            read_signal(block + place * SIGNAL_WORDS, &part);
-            carry = combine(carry, part);
+        total_t carry = NEUTRAL, parts[SIGNALS_IN_FLIGHT];
+        uint32_t end = index % CHAIN_FAN;
+        FERRY_NO_UNROLL
+        for (uint32_t at = first_needed(c, tile, level); at < end; at += SIGNALS_IN_FLIGHT) {
+            FERRY_UNROLL
+            for (uint32_t n = 0; n < SIGNALS_IN_FLIGHT; n++)
+                read_signal(block + ferry_min(at + n, end - 1) * SIGNAL_WORDS, &parts[n], true);
+            FERRY_UNROLL
+            for (uint32_t n = 0; n < SIGNALS_IN_FLIGHT; n++)
+                if (at + n < end)
+                    carry = combine(carry, parts[n]);
         }
         total = combine(carry, total);
     }

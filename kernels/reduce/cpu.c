@@ -1,6 +1,5 @@
 /* Reduces or, with SCANS, scans a tile of segments of neighbouring elements. A segment that began
  * in an earlier tile goes on from the totals that a first pass left. No group waits for another. */
-#define PLACE_BITS 0
 #include "fold.h"
 #include "tiles.h"
 
@@ -203,14 +202,14 @@ FERRY_KERNEL void ferry_reduce_cpu(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(offsets
     tile_span span = span_of(&list, GROUP);
     /* The first pass takes the last part of the tile, and a scan takes that too. */
     uint64_t segment = p.stores_tails ? span.end_segment : span.first_segment;
-    uint64_t start = segment_start(&list, segment),
+    uint64_t start = first_element(&list, segment),
              parts_end = span.end_segment + (SCANS || p.stores_tails);
     total_t carry = NEUTRAL;
     for (uint32_t tile = tile_of_start(&list, GROUP, span, start); !p.stores_tails && tile < GROUP;
          tile++)
         carry = add_to(carry, tails[tile]);
     for (; segment < parts_end; segment++) {
-        uint64_t next = segment < span.end_segment ? segment_start(&list, segment + 1) : span.end;
+        uint64_t next = segment < span.end_segment ? first_element(&list, segment + 1) : span.end;
         uint64_t first = ferry_clamp(start, span.first, span.end),
                  end = ferry_clamp(next, first, span.end);
         if (!SCANS || p.stores_tails) {

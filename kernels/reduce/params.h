@@ -16,16 +16,15 @@ typedef struct reduce_params {
 } reduce_params;
 
 /* Segments of neighbouring elements, and how they are cut into tiles. Ragged ones are cut by steps,
- * of which each place and each segment's end is one, so that empty segments are work too. A place
- * is an element, or in a coarse reduction a vector of them. */
+ * of which each element and each segment's end is one, so that empty segments are work too. */
 typedef struct segment_shape {
     uint64_t elements, segments;
     uint64_t length;                           /* of regular ones */
-    uint64_t tile_steps;                       /* of regular ones, places */
+    uint64_t tile_steps;                       /* of regular ones, elements */
     uint64_t tile_rows;                        /* not 0: a tile is so many regular ones */
     uint32_t offset_bytes, offsets_are_signed; /* 0 for regular ones */
     uint32_t tiles, is_exclusive;
-    uint32_t place_bits, padding; /* log2 of a place's elements */
+    uint64_t signal_chunks; /* that cuts.c clears */
 } segment_shape;
 
 /* A tile learns the total of those before it from a tree of signals: one for each tile, one for
@@ -45,19 +44,18 @@ typedef struct chain_params {
     uint32_t padding;
 } chain_params;
 
-/* segments.c: an item has a stretch of totals. An odd number of chunks spreads it over the banks.
- */
-#define STRETCH_TOTALS(total_bytes)                                 \
-    ((total_bytes) == 4 || (total_bytes) == 8 ? 112 / (total_bytes) \
-     : (total_bytes) < 4                      ? 31                  \
-                                              : 112 / (total_bytes) | 1)
-#define SEGMENT_ITEMS 128
-#define TILE_ALIGN 16 /* a tile's place in local memory is its index, less a multiple of this */
+#define TILE_ALIGN 16 /* the elements by which a tile may lie late in local memory */
+
+/* The chunks or structs in a reduction's stretch. An odd number spreads the items over the banks. */
+#define SEGMENT_STRETCH(chunk_bytes) ((chunk_bytes) < 4 ? 31U : 112U / (chunk_bytes) | 1)
 
 typedef struct segments_params {
     segment_shape shape;
     chain_params chain;
-    uint32_t scratch_offset, heads_offset; /* in local memory, after the tile */
+    /* In local memory, after the tile: a scan's results or a reduction's running totals, which may
+     * also take the tile's own place; then totals for the items; then words for the heads. */
+    uint32_t output_offset, scratch_offset, heads_offset, head_words;
+    uint32_t stretch, padding; /* the elements in a scan's */
     /* A reduction leaves the parts of segments that began in an earlier tile here, after the
      * signals. A second pass then finishes those segments, with an item for each tile. */
     uint64_t parts_offset, finishes;
@@ -70,20 +68,41 @@ typedef struct cpu_fold_params {
     uint32_t padding;
 } cpu_fold_params;
 
-/* columns.c: [batches][rows][width] values, of which an item folds a chunk of a few columns. A
- * reduction may take several of the user's rows for one, and then has a last row that is short. */
+/* Columns are [batches][rows][inner] values, and are folded in chunks of rows. */
 #define COLUMN_FAN 16
-#define COLUMN_LEVELS 4
+#define COLUMN_FAN_BITS 4
+#define COLUMN_LEVELS 5
+#define MOST_CHUNKS (1 << COLUMN_FAN_BITS * COLUMN_LEVELS)
 
-typedef struct columns_params {
-    uint64_t items, across, chunks; /* all the items, those of a row, and those of a column */
-    uint64_t rows, width, last_width, chunk_rows;
-    uint64_t inner;
-    uint64_t
-        level_starts[COLUMN_LEVELS]; /* in `totals`, of a scan's chunks and of each fan of those */
+typedef struct columns_shape {
+    uint64_t batches, rows, inner;
+    uint64_t chunk_rows, chunks;
+    uint64_t level_starts[COLUMN_LEVELS]; /* in `totals`: see levels.h */
     uint32_t levels;
-    uint32_t reads_totals, stores_totals, is_exclusive;
+    uint32_t stores_totals; /* dst gets each chunk's totals, and no results */
+    uint32_t is_exclusive, padding;
+} columns_shape;
+
+/* columns.c: an item folds a chunk of a few columns. A reduction may take several of the user's
+ * rows for one, and then has a last row that is short. */
+typedef struct columns_params {
+    columns_shape shape;
+    uint64_t items, across; /* all the items, and those of a row */
+    uint64_t width, last_width;
     uint32_t rows_ahead, padding; /* not 0: a scan with few items prefetches so far down */
 } columns_params;
+
+typedef struct narrow_params {
+    columns_shape shape;
+    uint32_t tile_batches;
+    uint32_t part_rows, parts, runs;       /* of a column in a tile */
+    uint32_t output_offset, parts_offset; /* in local memory */
+} narrow_params;
+
+typedef struct totals_params {
+    uint64_t rows, inner, chunks, results;
+    uint32_t part_rows, part_bits; /* 2^part_bits parts make a chunk */
+    uint32_t stores_totals, is_scan;
+} totals_params;
 
 #endif

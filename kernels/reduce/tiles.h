@@ -13,7 +13,7 @@ typedef struct {
         *cuts; /* of ragged segments: the one that is open as a tile begins */
 } segment_list;
 
-/* The places, and the segments that end among them. */
+/* The elements, and the segments that end among them. */
 typedef struct {
     uint64_t first, end, first_segment, end_segment;
 } tile_span;
@@ -33,22 +33,25 @@ FERRY_INLINE uint64_t first_element(const segment_list *list, uint64_t segment)
     return ferry_min(given_offset(list, segment), list->shape.elements);
 }
 
-/* A kernel that knows this defines it. */
-#ifndef PLACE_BITS
-#define PLACE_BITS list->shape.place_bits
-#endif
-
-/* The place that holds its first element. */
-FERRY_INLINE uint64_t segment_start(const segment_list *list, uint64_t segment)
+/* The low words of the first elements of segments `first + n`, for `count` n that are `step` apart.
+ * Past `end`, n stays at the last. Offsets may pass the end of the elements. */
+FERRY_INLINE void load_ends(uint32_t *ends, const segment_list *list, uint64_t first, uint32_t n,
+                            uint32_t step, uint32_t end, uint32_t count)
 {
-    return first_element(list, segment) >> PLACE_BITS;
+    uint32_t bytes = list->shape.offset_bytes;
+    FERRY_UNROLL
+    for (uint32_t k = 0; k < count; k++) {
+        uint32_t at = ferry_min(n + k * step, end - 1);
+        ends[k] = bytes ? ferry_load(uint32_t, list->offsets + first * bytes + at * bytes)
+                        : ((uint32_t)first + at) * (uint32_t)list->shape.length;
+    }
 }
 
 /* The steps before a ragged segment. */
 FERRY_INLINE uint64_t steps_before(const segment_list *list, uint64_t segment)
 {
-    uint64_t origin = segment_start(list, 0);
-    return ferry_max(segment_start(list, segment), origin) - origin + segment;
+    uint64_t origin = first_element(list, 0);
+    return ferry_max(first_element(list, segment), origin) - origin + segment;
 }
 
 FERRY_INLINE tile_span span_of(const segment_list *list, uint32_t tile)
@@ -56,8 +59,8 @@ FERRY_INLINE tile_span span_of(const segment_list *list, uint32_t tile)
     segment_shape p = list->shape;
     tile_span span;
     if (p.offset_bytes) {
-        uint64_t steps = segment_start(list, 0) + tile * p.tile_steps,
-                 last = segment_start(list, p.segments);
+        uint64_t steps = first_element(list, 0) + tile * p.tile_steps,
+                 last = first_element(list, p.segments);
         span.first_segment = list->cuts[tile];
         span.end_segment = ferry_clamp(list->cuts[tile + 1], span.first_segment,
                                        span.first_segment + p.tile_steps);
@@ -67,13 +70,13 @@ FERRY_INLINE tile_span span_of(const segment_list *list, uint32_t tile)
     } else if (p.tile_rows) {
         span.first_segment = tile * p.tile_rows;
         span.end_segment = ferry_min(span.first_segment + p.tile_rows, p.segments);
-        span.first = span.first_segment * p.length >> PLACE_BITS;
-        span.end = span.end_segment * p.length >> PLACE_BITS;
+        span.first = span.first_segment * p.length;
+        span.end = span.end_segment * p.length;
     } else {
         span.first = tile * p.tile_steps;
-        span.end = ferry_min(span.first + p.tile_steps, p.elements >> PLACE_BITS);
-        span.first_segment = (((span.first + 1) << PLACE_BITS) - 1) / p.length;
-        span.end_segment = (((span.end + 1) << PLACE_BITS) - 1) / p.length;
+        span.end = ferry_min(span.first + p.tile_steps, p.elements);
+        span.first_segment = span.first / p.length;
+        span.end_segment = span.end / p.length;
     }
     return span;
 }

@@ -1,7 +1,7 @@
 /* Scan. A tile waits in local memory, where each item owns a stretch of it: the items total their
  * stretches, the group learns what came before, and the items scan their stretches from there. */
 #include "../reduce/alone.h"
-#include "../vectors.h"
+#include "../reduce/staged.h"
 #include "params.h"
 
 #define CHUNK_ELEMS (IS_STRUCT(DST) ? 1 : 16 / SIZE_OF(DST))
@@ -20,69 +20,11 @@ FERRY_INLINE uint64_t tile_start(scan_params p, uint32_t tile)
 FERRY_INLINE total_t total_of_tile(const job *work, uint32_t tile)
 {
     uint64_t first = tile_start(work->p, tile);
-    return fold_alone(work->from, first, ROUNDS * work->p.stretch, first,
-                      tile_start(work->p, tile + 1));
+    return fold_alone(work->from, first, 1, ROUNDS * work->p.stretch, 0,
+                      (uint32_t)(tile_start(work->p, tile + 1) - first));
 }
 
 #include "../reduce/whole_chain.h"
-
-FERRY_INLINE void stage_vector(ferry_local_bytes to, const operands *from, const vector *loaded,
-                               uint32_t at)
-{
-#if IS_STRUCT(TYPE)
-    FERRY_UNROLL
-    for (uint32_t v = 0; v < WIDTH; v++)
-        ((local_totals)to)[at * WIDTH + v] = value_in(loaded, from, v);
-#else
-    uint32_t words[4];
-    pack_values(words, loaded, from);
-    store_words(to + at * (WIDTH * SIZE_OF(TYPE)), words, WIDTH * SIZE_OF(TYPE));
-#endif
-}
-
-DEFINE_VISITS(stage_vectors, ferry_local_bytes, stage_vector)
-
-FERRY_INLINE void stage_values(ferry_local_bytes input, const operands *from, uint64_t first,
-                               uint32_t count)
-{
-#if IS_PLAIN
-    ferry_stage(input, from->at[0] + first * SIZE_OF(TYPE), count * SIZE_OF(TYPE));
-#else
-    stage_vectors(input, from, first, count / WIDTH);
-    FERRY_NO_UNROLL
-    for (uint32_t at = count - count % WIDTH + RANK; at < count; at += ITEMS) {
-        value_t value = value_at(from, first + at);
-        ((FERRY_LOCAL_PTR(TYPE_OF(TYPE)))input)[at] = STORED(value);
-    }
-    ferry_barrier();
-#endif
-}
-
-FERRY_INLINE void load_chunk(value_t *values, ferry_local_const_bytes at)
-{
-#if IS_STRUCT(TYPE)
-    values[0] = ferry_load_local(value_t, at);
-#else
-    uint32_t words[4];
-    load_words(words, at, CHUNK_ELEMS * SIZE_OF(TYPE));
-    FERRY_UNROLL
-    for (uint32_t i = 0; i < CHUNK_ELEMS; i++)
-        values[i] = ELEMENT(TYPE, words, i);
-#endif
-}
-
-FERRY_INLINE void store_chunk(ferry_local_bytes at, const total_t *totals)
-{
-#if IS_STRUCT(DST)
-    ferry_store_local(total_t, at, totals[0]);
-#else
-    uint32_t words[4];
-    FERRY_UNROLL
-    for (uint32_t i = 0; i < CHUNK_ELEMS; i++)
-        set_bits(words, i, SIZE_OF(DST), TO_BITS(DST, totals[i]));
-    store_words(at, words, 16);
-#endif
-}
 
 /* How many of `count` elements lie in [start, start + length). */
 FERRY_INLINE uint32_t part_of(uint32_t count, uint32_t start, uint32_t length)
@@ -95,25 +37,18 @@ FERRY_INLINE total_t fold_stretch(total_t total, ferry_local_const_bytes input, 
     value_t values[CHUNK_ELEMS];
     uint32_t done = 0;
     for (; done + CHUNK_ELEMS <= count; done += CHUNK_ELEMS) {
-        load_chunk(values, input + done * SIZE_OF(TYPE));
-#if IS_FLOAT(DST) || OP == CUSTOM
+        load_chunk(values, input + done * SIZE_OF(TYPE), CHUNK_ELEMS);
+#if IS_ROUNDED || OP == CUSTOM
         FERRY_UNROLL
         for (uint32_t i = 0; i < CHUNK_ELEMS; i++)
             total = combine(total, values[i]);
 #else
-        WIDE_TYPE_OF(SHORT_TOTAL) own = values[0];
-        FERRY_UNROLL
-        for (uint32_t i = 1; i < CHUNK_ELEMS; i++)
-            own = SHORT_COMBINE(own, values[i]);
-        total = combine(total, own);
+        total = combine(total, fold_values(values, CHUNK_ELEMS, 0));
 #endif
     }
-#if !IS_STRUCT(TYPE)
     FERRY_NO_UNROLL
-    for (; done < count; done++)
-        total = combine(
-            total, WIDENED(TYPE, ferry_load_local(TYPE_OF(TYPE), input + done * SIZE_OF(TYPE))));
-#endif
+    for (; CHUNK_ELEMS > 1 && done < count; done++)
+        total = combine(total, staged_value(input + done * SIZE_OF(TYPE)));
     return total;
 }
 
@@ -127,7 +62,7 @@ FERRY_INLINE void scan_stretch(ferry_local_bytes output, ferry_local_const_bytes
     for (uint32_t done = 0; done < count; done += CHUNK_ELEMS) {
         value_t values[CHUNK_ELEMS];
         total_t results[CHUNK_ELEMS];
-        load_chunk(values, input + done * SIZE_OF(TYPE));
+        load_chunk(values, input + done * SIZE_OF(TYPE), CHUNK_ELEMS);
         FERRY_UNROLL
         for (uint32_t i = 0; i < CHUNK_ELEMS; i++) {
             total_t next = OP != CUSTOM || done + i < count ? combine(total, values[i]) : total;
@@ -135,7 +70,7 @@ FERRY_INLINE void scan_stretch(ferry_local_bytes output, ferry_local_const_bytes
             results[i] = IS_ROUNDED ? with_carries(before, results[i]) : results[i];
             total = next;
         }
-        store_chunk(output + done * SIZE_OF(DST), results);
+        store_chunk(output + done * SIZE_OF(DST), results, CHUNK_ELEMS);
     }
 }
 
@@ -151,7 +86,10 @@ FERRY_KERNEL void ferry_scan_gpu(FIRST_GROUP, RANGE_OUT(dst), RANGE_OUT(signals)
     uint32_t count = (uint32_t)(tile_start(p, GROUP + 1) - first), round_count = p.stretch * ITEMS;
     /* This asks for the whole tile sooner than staging does. */
     prefetch_values(&from, first, count, p.count);
-    stage_values(input, &from, first, count);
+    staged_values staged = {input, first, 0, count};
+    begin_staging(staged, &from);
+    finish_staging(staged, &from);
+    ferry_barrier();
 
     total_t own = NEUTRAL;
     FERRY_UNROLL

@@ -77,6 +77,9 @@ void check_ragged(fold_call call, fold how);
  * reports them. */
 void check_bad_offsets(fold_call call);
 
+/* The minimum passes over NaNs that begin a segment, or fill it. */
+void check_nan_heads(fold_call call);
+
 /* An f32 sum of these segments has the same bits on each run, and at each address. */
 void check_same_bits(fold_call call, size_t segments, size_t length, size_t inner);
 

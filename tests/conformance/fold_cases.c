@@ -1,6 +1,8 @@
 /* Whole cases of ferry_reduce and ferry_scan, with and without segments. */
 #include "fold.h"
 
+#include <math.h>
+
 static bool may_leave_dst_type(fold how)
 {
     if (how.op >= FERRY_OP_ARGMIN)
@@ -243,6 +245,24 @@ void check_same_bits(fold_call call, size_t segments, size_t length, size_t inne
         assert_ok(call_fold(queue, call, FOLD(F32, F32, SUM), dst, src, &cut, false));
         first = first ? first : region_read(dst);
         memcpy(dst.host, first, dst.bytes);
+        region_verify(dst);
+    }
+}
+
+void check_nan_heads(fold_call call)
+{
+    fold how = FOLD(F32, F32, MIN);
+    float values[24];
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        values[i] = i % 12 < 9 ? NAN : (float)i;
+    const ferry_segments cuts[] = {{3, .length = 8}, {8, .length = 3}, {2, 4, .inner = 3}};
+    for (size_t i = 0; i < COUNT_OF(cuts); i++) {
+        begin_case("%zu segments of %zu", cuts[i].count, cuts[i].length);
+        fold_case c = {call, how, .count = COUNT_OF(values)};
+        region src = region_holding(values, sizeof values);
+        region dst = region_create(call == SCAN ? src.bytes : src.bytes / cuts[i].length, 0);
+        assert_ok(call_fold(queue, call, how, dst, src, &cuts[i], false));
+        fold_segments_on_host(&c, &cuts[i], dst, src);
         region_verify(dst);
     }
 }

@@ -143,6 +143,9 @@ static void sum_halves_and_segments_and_select(void)
     desc.type = FERRY_F32;
     desc.segments = &(ferry_segments){any_size(20), .offsets = src, .offset_type = FERRY_I32};
     assert_ok(ferry_reduce(queue, &desc));
+    desc.segments = &(ferry_segments){any_size(10), .length = any_size(10)};
+    desc.count = desc.segments->count * desc.segments->length;
+    assert_ok(ferry_reduce(queue, &desc));
     assert_ok(ferry_select(
         queue, &(ferry_select_desc){anywhere(dst, 1), anywhere(src, 1), any_size(24), 4,
                                     (uint8_t *)src, .kept = (uint64_t *)(dst + ARRAY_BYTES) - 1}));

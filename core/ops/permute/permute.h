@@ -22,11 +22,6 @@ static inline size_t ferry_magnitude(int64_t step)
     return step < 0 ? 0 - (size_t)step : (size_t)step;
 }
 
-static inline size_t ferry_low_bit(size_t n)
-{
-    return n & -n;
-}
-
 /* Simplifies the layout, and moves it (axes.c). The forms get axes in dst's order, the fastest
  * first, each with a positive dst_step and more than one element; and no two can be merged. */
 ferry_status ferry_permute_run(ferry_queue *queue, ferry_layout *layout);

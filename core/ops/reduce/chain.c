@@ -29,7 +29,7 @@ size_t ferry_chain_bytes(const chain_params *chain, size_t total_bytes)
 
 /* In place, a tile's values may be gone by the time another would work out its total. */
 ferry_status ferry_chain_run(ferry_queue *queue, const ferry_pass *pass, chain_params *chain,
-                             size_t total_bytes, bool is_in_place)
+                             size_t bytes_to_clear, bool is_in_place)
 {
     if (chain->levels == 0)
         return ferry_pass_run(queue, pass);
@@ -38,8 +38,9 @@ ferry_status ferry_chain_run(ferry_queue *queue, const ferry_pass *pass, chain_p
             FERRY_ERR_LIMIT,
             "the elements make %zu tiles on %s, and the limit is %d. Take them in parts.",
             pass->groups, queue->device->info->selector, 1 << CHAIN_FAN_BITS * CHAIN_LEVELS);
-    FERRY_TRY(ferry_fill_range(queue, pass->ranges[pass->range_count - 1], &(char){0}, 1,
-                               ferry_chain_bytes(chain, total_bytes)));
+    if (bytes_to_clear > 0)
+        FERRY_TRY(ferry_fill_range(queue, pass->ranges[pass->range_count - 1], &(char){0}, 1,
+                               bytes_to_clear));
     if (is_in_place && queue->device->traits->groups_may_wait) {
         chain->patience = CHAIN_WAITS_FOR_EVER;
     } else if (is_in_place) {

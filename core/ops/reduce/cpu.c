@@ -8,7 +8,7 @@ ferry_status ferry_fold_cpu(ferry_queue *queue, const ferry_fold_request *reques
     size_t steps = ferry_add_sat(request->count, request->segments);
     size_t least = ferry_max(4 * FERRY_CPU_PIECE_BYTES / request->src_bytes, steps / MOST_TILES);
     cpu_fold_params params = {
-        .shape = ferry_segments_cut(request, ferry_cpu_share(queue, steps, least) + 1, 1)};
+        .shape = ferry_segments_cut(request, ferry_cpu_share(queue, steps, least) + 1)};
     ferry_pass pass = {
         .groups = params.shape.tiles, .items = 1, .range_count = 4, FERRY_PARAMS(params)};
     FERRY_TRY(ferry_fold_pass(queue, "reduce/cpu", request,

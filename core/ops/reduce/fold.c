@@ -82,7 +82,8 @@ static ferry_status take_types(const ferry_queue *queue, const char *call,
     FERRY_TRY(ferry_require_type(queue, call, total));
     request->src_bytes = ferry_type_bytes(desc->type);
     request->dst_bytes = ferry_type_bytes(total);
-    request->total_bytes = gives_index ? 16 : ferry_max(request->dst_bytes, 4);
+    size_t index_bytes = request->src_bytes <= 4 && request->count < UINT32_MAX ? 4 : 8;
+    request->total_bytes = gives_index ? 2 * index_bytes : ferry_max(request->dst_bytes, 4);
     return gives_index ? check_index_type(total, request->length)
                        : check_total_type(call, desc, total);
 }
@@ -120,6 +121,16 @@ static ferry_status describe(const ferry_queue *queue, const ferry_scan_desc *de
                         : FERRY_OK;
 }
 
+enum { SHORT_ROW_BYTES = 256 };
+
+/* Such a row is best one item's, as a column is; unless neighbouring ones lie in the same banks. */
+static bool has_short_rows(const ferry_fold_request *request)
+{
+    size_t bytes = ferry_mul_sat(request->length, request->src_bytes);
+    return request->segments > 1 && bytes > 0 && bytes <= SHORT_ROW_BYTES &&
+           (bytes % CHUNK != 0 || bytes == CHUNK);
+}
+
 ferry_status ferry_fold(ferry_queue *queue, bool is_scan, const ferry_scan_desc *desc,
                         ferry_fold_form *of_rows)
 {
@@ -142,6 +153,7 @@ ferry_status ferry_fold(ferry_queue *queue, bool is_scan, const ferry_scan_desc 
     ferry_fold_form *form = request.inner > 1             ? ferry_fold_columns
                             : ferry_takes_cpu_form(queue) ? ferry_fold_cpu
                             : request.offset_type         ? ferry_fold_segments
+                            : has_short_rows(&request) ? ferry_fold_columns
                                                           : of_rows;
     FERRY_TRY(ferry_values_find(queue, &request.values));
     return ferry_values_release(&request.values, form(queue, &request));
@@ -157,11 +169,14 @@ ferry_status ferry_fold_pass(ferry_queue *queue, const char *kernel,
     if (!user->type)
         snprintf(row, sizeof row, "(custom,ferry_custom,%zu,STRUCT,custom)", request->total_bytes);
     const char *text = user->type ? NULL : row;
-    ferry_setting settings[7] = {{"TYPE", user->type, .text = text},
+    ferry_setting settings[8] = {{"TYPE", user->type, .text = text},
                                  {"DST", user->dst_type, .text = text},
                                  {"OP", .text = ops[request->op]}};
-    for (size_t i = 0; more && more[i].name; i++)
-        settings[3 + i] = more[i];
+    size_t count = 3;
+    if (request->op == FERRY_OP_ARGMIN || request->op == FERRY_OP_ARGMAX)
+        settings[count++] = (ferry_setting){"INDEX_BYTES", .number = request->total_bytes / 2};
+    while (more && more->name)
+        settings[count++] = *more++;
     pass->ranges[0] = request->values.arrays[0].range;
     pass->values = &request->values;
     return ferry_skeleton_get(queue->device, kernel, settings, user, &pass->kernel);

@@ -38,9 +38,8 @@ static inline bool ferry_fold_is_rounded(const ferry_fold_request *request)
            (request->op == FERRY_OP_SUM && ferry_type_is_float(request->values.user.type));
 }
 
-/* Cuts the segments into tiles of at most so many steps, with `place` elements at each place
- * (segments.c). */
-segment_shape ferry_segments_cut(const ferry_fold_request *request, size_t steps, size_t place);
+/* Cuts the segments into tiles of at most so many steps (segments.c). */
+segment_shape ferry_segments_cut(const ferry_fold_request *request, size_t steps);
 
 static inline size_t ferry_cuts_bytes(const segment_shape *shape)
 {
@@ -50,9 +49,23 @@ static inline size_t ferry_cuts_bytes(const segment_shape *shape)
 }
 
 /* Gives the pass the offsets and the cuts as its second and third ranges, and finds those if the
- * segments are ragged. */
+ * segments are ragged. That also clears the shape's chunks of signals, in its fourth. */
 ferry_status ferry_segments_locate(ferry_queue *queue, const ferry_fold_request *request,
                                    const segment_shape *shape, ferry_range cuts, ferry_pass *pass);
+
+/* ---- The first pass down columns ---- */
+
+typedef struct ferry_column_pass {
+    ferry_pass pass;
+    columns_shape *shape; /* in its parameters */
+    size_t total_rows;    /* that it leaves of each column; with 1 it is the only pass */
+} ferry_column_pass;
+
+/* The first leaves `shape` NULL for columns that do not suit it (narrow.c, wide.c). */
+ferry_status ferry_plan_narrow_columns(ferry_queue *queue, const ferry_fold_request *request,
+                                       narrow_params *p, ferry_column_pass *first);
+ferry_status ferry_plan_wide_columns(ferry_queue *queue, const ferry_fold_request *request,
+                                     columns_params *p, ferry_column_pass *first);
 
 /* ---- Tiles that need the totals of those before them (chain.c) ---- */
 
@@ -60,8 +73,9 @@ ferry_status ferry_segments_locate(ferry_queue *queue, const ferry_fold_request 
 chain_params ferry_chain_of(const ferry_queue *queue, size_t tiles, size_t read_bytes);
 size_t ferry_chain_bytes(const chain_params *chain, size_t total_bytes);
 
-/* Runs a pass whose parameters hold `chain`, and whose last range is scratch for its signals. */
+/* Runs a pass whose parameters hold `chain`, and whose last range is scratch for its signals.
+ * It first clears so many bytes of those. */
 ferry_status ferry_chain_run(ferry_queue *queue, const ferry_pass *pass, chain_params *chain,
-                             size_t total_bytes, bool is_in_place);
+                             size_t bytes_to_clear, bool is_in_place);
 
 #endif

@@ -1,8 +1,14 @@
 #include "reduce.h"
 
-enum { CUT_ITEMS = 64, ITEM_STEP = 32 };
+enum {
+    ITEMS = 128,
+    ITEM_STEP = 32,
+    CUT_ITEMS = 64,
+    SCAN_CHUNKS = 7,      /* of dst in a stretch; odd */
+    WIDENING_CHUNKS = 11, /* odd */
+};
 
-segment_shape ferry_segments_cut(const ferry_fold_request *request, size_t steps, size_t place)
+segment_shape ferry_segments_cut(const ferry_fold_request *request, size_t steps)
 {
     segment_shape shape = {.elements = request->count,
                            .segments = request->segments,
@@ -11,18 +17,17 @@ segment_shape ferry_segments_cut(const ferry_fold_request *request, size_t steps
                            .offset_bytes = (uint32_t)ferry_type_bytes(request->offset_type),
                            .offsets_are_signed =
                                ferry_type_kind(request->offset_type) == FERRY_KIND_SIGNED,
-                           .is_exclusive = request->is_exclusive,
-                           .place_bits = (uint32_t)ferry_log2(place)};
-    size_t tiles, places = shape.elements / place, length = ferry_div_up(shape.length, place);
+                           .is_exclusive = request->is_exclusive};
+    size_t tiles, length = shape.length;
     if (shape.offset_bytes) {
-        tiles = ferry_div_up(ferry_add_sat(places, shape.segments), steps);
+        tiles = ferry_div_up(ferry_add_sat(shape.elements, shape.segments), steps);
     } else if (length < steps) {
         shape.tile_rows = ferry_min(steps / (length + 1), shape.segments);
         tiles = ferry_div_up(shape.segments, shape.tile_rows);
     } else {
         shape.tile_steps =
             steps > 2 * TILE_ALIGN ? ferry_round_down(steps - 1, 2 * TILE_ALIGN) : steps - 1;
-        tiles = ferry_div_up(places, shape.tile_steps);
+        tiles = ferry_div_up(shape.elements, shape.tile_steps);
     }
     shape.tiles = (uint32_t)ferry_min(tiles, UINT32_MAX);
     return shape;
@@ -35,84 +40,88 @@ ferry_status ferry_segments_locate(ferry_queue *queue, const ferry_fold_request 
     pass->ranges[2] = cuts;
     if (!shape->offset_bytes)
         return FERRY_OK;
-    ferry_pass search = {.ranges = {cuts, pass->ranges[1]}, .range_count = 2, FERRY_PARAMS(*shape)};
+    ferry_pass search = {.ranges = {cuts, pass->ranges[1], pass->ranges[3]}, .range_count = 3, FERRY_PARAMS(*shape)};
     FERRY_TRY(ferry_variant_get(queue->device, "reduce/cuts", NULL, &search.kernel));
     search.items = ferry_fitting_items(search.kernel, CUT_ITEMS);
     search.groups = shape->tiles / search.items + 1;
     return ferry_pass_run(queue, &search);
 }
 
-/* Each item's stretch has room for totals, or for as many segments' ends. */
-static void lay_out(const ferry_queue *queue, const ferry_fold_request *request, size_t place,
-                    size_t items, segments_params *params, ferry_pass *pass)
+/* The elements of an item. */
+static size_t stretch_of(const ferry_fold_request *request)
 {
-    size_t bytes = request->total_bytes, stretch = STRETCH_TOTALS(bytes),
-           spare = TILE_ALIGN + stretch;
+    size_t bytes = request->is_scan ? request->dst_bytes : request->src_bytes;
+    if (request->is_scan && request->op != FERRY_OP_CUSTOM)
+        return (bytes > request->src_bytes ? WIDENING_CHUNKS : SCAN_CHUNKS) * (CHUNK / bytes);
+    size_t chunk = request->values.user.type && !request->is_scan ? CHUNK : bytes;
+    return SEGMENT_STRETCH(chunk) * (chunk / bytes);
+}
+
+static void lay_out(const ferry_queue *queue, const ferry_fold_request *request, size_t items,
+                    segments_params *params, ferry_pass *pass)
+{
+    size_t stretch = stretch_of(request), src_bytes = request->src_bytes;
     segment_shape *shape = &params->shape;
-    *shape = ferry_segments_cut(request, items * stretch - spare, place);
-    if (shape->tile_rows)
-        items = ferry_min(
-            items,
-            ferry_round_up(
-                ferry_div_up(shape->tile_rows * (ferry_div_up(shape->length, place) + 1) + spare,
-                             stretch),
-                ITEM_STEP));
+    *shape = ferry_segments_cut(request, items * stretch - TILE_ALIGN);
+    if (shape->tile_rows) {
+        size_t steps = shape->tile_rows * (shape->length + 1) + TILE_ALIGN;
+        items = ferry_min(items, ferry_round_up(ferry_div_up(steps, stretch), ITEM_STEP));
+    }
+    params->stretch = (uint32_t)stretch;
     params->chain =
         ferry_chain_of(queue, shape->tile_rows ? 1 : shape->tiles, request->values.read_bytes);
     params->segments_ahead =
         ferry_mul_sat(params->chain.ahead, shape->segments) / (shape->elements + 1);
+
+    /* A reduction's ends have 2 bytes, and take the room of their steps. */
+    size_t places = items * stretch, input = places * src_bytes + CHUNK, output = 0;
+    if (!request->is_scan && src_bytes == 1)
+        input += shape->offset_bytes ? places : shape->tile_rows + 1;
+    if (request->is_scan && request->dst_bytes != src_bytes)
+        output = places * request->dst_bytes;
+    else if (!request->is_scan && request->values.user.type)
+        output = places * src_bytes / CHUNK * request->total_bytes;
+    input = ferry_round_up(input, FERRY_MAX_OPERATOR_BYTES);
     size_t runs = ferry_div_up(items, RUN_ITEMS),
            totals = items + 2 * runs + (size_t)CHAIN_FAN * params->chain.levels + 1;
-    params->scratch_offset =
-        (uint32_t)ferry_round_up(items * stretch * ferry_max(bytes, 2), FERRY_MAX_OPERATOR_BYTES);
-    params->heads_offset = params->scratch_offset + (uint32_t)ferry_round_up(totals * bytes, 4);
-    pass->local_bytes = params->heads_offset + 4 * (items + runs + 1);
+    params->output_offset = output ? (uint32_t)input : 0;
+    params->scratch_offset = (uint32_t)ferry_round_up(input + output, FERRY_MAX_OPERATOR_BYTES);
+    params->heads_offset =
+        params->scratch_offset + (uint32_t)ferry_round_up(totals * request->total_bytes, 4);
+    params->head_words = (uint32_t)(runs + 1 + (request->is_scan ? ferry_div_up(places, 32) : items));
+    pass->local_bytes = params->heads_offset + sizeof(uint32_t) * params->head_words;
     pass->items = items;
     pass->groups = shape->tiles;
 }
 
-/* A coarse reduction reads a segment's two ends again, which pays from some mean length on: at
- * once where single elements would grow into totals, and late where they are staged as they are. */
-static size_t place_for(const ferry_fold_request *request)
-{
-    const ferry_values *values = &request->values;
-    size_t width = ferry_values_width(values);
-    size_t vectors = request->total_bytes > values->read_bytes ? 2
-                     : values->user.formula                    ? 16
-                                                               : 512;
-    return !request->is_scan && request->count / request->segments >= vectors * width ? width : 1;
-}
-
 ferry_status ferry_fold_segments(ferry_queue *queue, const ferry_fold_request *request)
 {
-    size_t place = place_for(request);
     segments_params params = {0};
     ferry_pass pass = {.range_count = 4, FERRY_PARAMS(params)};
-    FERRY_TRY(ferry_fold_pass(
-        queue, "reduce/segments", request,
-        FERRY_SETTINGS({"SCANS", .number = request->is_scan}, {"COARSE", .number = place > 1}),
-        &pass));
-    size_t items = ferry_fitting_items(pass.kernel, SEGMENT_ITEMS);
-    size_t least = (TILE_ALIGN + 4) / STRETCH_TOTALS(request->total_bytes) + 2;
+    FERRY_TRY(ferry_fold_pass(queue, request->is_scan ? "scan/segments" : "reduce/segments", request,
+                              NULL, &pass));
+    size_t items = ferry_fitting_items(pass.kernel, ITEMS);
+    size_t least = (TILE_ALIGN + 4) / stretch_of(request) + 2;
     if (items < least)
         return ferry_fail(FERRY_ERR_LIMIT,
                           "these segments need groups of %zu items, and %s allows %zu.", least,
                           queue->device->info->selector, items);
     do {
-        lay_out(queue, request, place, items, &params, &pass);
+        lay_out(queue, request, items, &params, &pass);
         items /= 2;
     } while (pass.local_bytes > ferry_local_room(pass.kernel) && items >= least);
 
     ferry_range scratch;
     size_t cuts_bytes = ferry_cuts_bytes(&params.shape);
     params.parts_offset = ferry_chain_bytes(&params.chain, request->total_bytes);
+    params.shape.signal_chunks = cuts_bytes ? params.parts_offset / CHUNK : 0;
     size_t parts = request->is_scan || params.chain.levels == 0 ? 0 : pass.groups;
     FERRY_TRY(ferry_scratch_begin(
         queue, cuts_bytes + params.parts_offset + parts * request->total_bytes, &scratch));
     pass.ranges[3] = ferry_range_at(scratch, cuts_bytes);
     ferry_status status = ferry_segments_locate(queue, request, &params.shape, scratch, &pass);
     if (status == FERRY_OK)
-        status = ferry_chain_run(queue, &pass, &params.chain, request->total_bytes,
+        status = ferry_chain_run(queue, &pass, &params.chain, cuts_bytes ? 0 : params.parts_offset,
                                  request->values.is_in_place);
     params.finishes = true;
     pass.groups = ferry_div_up(parts, pass.items);

@@ -54,11 +54,10 @@ static ferry_status scan_rows(ferry_queue *queue, const ferry_fold_request *requ
         else
             pass.items /= 2;
     }
-    FERRY_TRY(ferry_scratch_begin(queue, ferry_chain_bytes(&params.chain, request->total_bytes),
-                                  &pass.ranges[1]));
-    return ferry_scratch_end(queue,
-                             ferry_chain_run(queue, &pass, &params.chain, request->total_bytes,
-                                             request->values.is_in_place));
+    size_t bytes = ferry_chain_bytes(&params.chain, request->total_bytes);
+    FERRY_TRY(ferry_scratch_begin(queue, bytes, &pass.ranges[1]));
+    return ferry_scratch_end(
+        queue, ferry_chain_run(queue, &pass, &params.chain, bytes, request->values.is_in_place));
 }
 
 ferry_status ferry_scan(ferry_queue *queue, const ferry_scan_desc *desc)
