@@ -187,6 +187,9 @@ FERRY_INLINE void pack_row(uint32_t *words, const sum_t *row, weights_t weights)
 #if IS_HALF(DST) && WIDTH > 1
         if (x % 2)
             words[x / 2] = PACKED(DST, sum_as_float(row[x - 1]), sum_as_float(row[x]));
+#elif DST_ELEM == 2 && IS_SIGNED(DST) && WIDTH > 1
+        if (x % 2)
+            words[x / 2] = ferry_round_i16x2(sum_as_float(row[x - 1]), sum_as_float(row[x]));
 #elif DST_ELEM == 1 && !IS_SIGNED(DST) && WIDTH >= 4
         if (x % 4 == 0)
             words[x / 4] = ferry_round_u8x4(sum_as_float(row[x]), sum_as_float(row[x + 1]),

@@ -16,9 +16,10 @@
 /* The pitch is whole chunks already, and this tells the compiler. */
 #define LOCAL_PITCH(p) ((p).local_pitch / 16 * 16)
 
-/* An item fetches so many words of a row, each this far after the one before. */
-#define ITEM_WORDS 5
-#define WORD_STEP 128
+/* A run of items takes a span of a row in words: each so many, this far apart. */
+#define SPAN_ITEMS 32
+#define ITEM_WORDS 4
+#define WORD_STEP (4 * SPAN_ITEMS)
 
 typedef struct staging {
     /* Each row that the group reads, in its first plane, and the offset of each plane from src's
@@ -32,8 +33,7 @@ typedef struct staging {
     uint32_t above, below; /* the rows outside these are zeros */
     uint32_t side_cols;
     bool in_chunks;
-    /* The items lie over so many columns of fetches, and each keeps its own all the way down. */
-    uint32_t cols, own_col, own_row, row_step;
+    ferry_global_const_bytes top_row; /* if no row lies beyond the image, in place of the table */
 } staging;
 
 #define SIDE_OF_ZEROS INT16_MIN
@@ -46,8 +46,10 @@ FERRY_INLINE staging plan_staging(ferry_local_bytes tables, ferry_global_const_b
     s.rows = (FERRY_LOCAL_PTR(ferry_global_const_bytes))tables;
     s.planes = (FERRY_LOCAL_PTR(int64_t))tables + rows;
     s.sides = (FERRY_LOCAL_PTR(int16_t))(s.planes + planes);
+    bool is_inside = top >= 0 && (uint64_t)top + rows <= p.rows;
+    s.top_row = is_inside ? image + (uint64_t)top * p.src_pitch : 0;
     FERRY_NO_UNROLL
-    for (uint32_t at = RANK; at < rows + planes; at += ITEMS) {
+    for (uint32_t at = RANK + (is_inside ? rows : 0); at < rows + planes; at += ITEMS) {
         bool is_row = RADIUS_Z == 0 || at < rows;
         int64_t index = ferry_border_index(is_row ? top + at : front + (at - rows),
                                            (int64_t)(is_row ? p.rows : p.planes), p.border);
@@ -74,13 +76,6 @@ FERRY_INLINE staging plan_staging(ferry_local_bytes tables, ferry_global_const_b
     s.first = HALO_BYTES - (NEAR - before) * ELEM;
     s.end = HALO_BYTES + inside * ELEM;
     s.in_chunks = p.has_whole_chunks && s.start + (s.end + 15) / 16 * 16 <= (int64_t)p.cols * ELEM;
-    uint32_t last = s.end + 3 * MAY_LIE_LATE - 1 - s.first / 4 * 4;
-    s.cols = s.in_chunks ? (s.end + 15) / 16 - s.first / 16
-                         : (last / (ITEM_WORDS * WORD_STEP) + 1) * (WORD_STEP / 4);
-    uint32_t sharing = ferry_min(s.cols, ITEMS);
-    s.own_row = small_quotient(RANK, sharing);
-    s.row_step = small_quotient(ITEMS, sharing);
-    s.own_col = s.own_row < s.row_step ? RANK - s.own_row * sharing : s.cols;
     return s;
 }
 
@@ -91,53 +86,72 @@ typedef struct band {
     bool is_zero;
 } band;
 
-FERRY_INLINE void fetch_chunks(ferry_local_bytes staged, band b, uint32_t at, staging s,
-                               stencil_shape p)
+FERRY_INLINE ferry_global_const_bytes row_in_image(band b, uint32_t row, staging s, stencil_shape p)
 {
-    FERRY_NO_UNROLL
-    for (uint32_t row = s.own_row; row < b.rows; row += s.row_step)
-        ferry_fetch16_wide(staged + at + row * LOCAL_PITCH(p),
-                           (s.rows + b.top)[row] + (b.plane + s.start + at));
+    return (s.top_row ? s.top_row + (b.top + row) * p.src_pitch : s.rows[b.top + row]) + b.plane;
 }
 
-/* Fetches that have no test between them share an address. */
-FERRY_INLINE void fetch_words(ferry_local_bytes staged, band b, uint32_t at, staging s,
-                              stencil_shape p)
+/* 2^bits items lie side by side on each row. This one is `at` bytes into them, and takes a chunk if
+ * `words` is 0. A single word may lie past the row's end. */
+FERRY_INLINE void fetch_column(ferry_local_bytes staged, band b, uint32_t at, uint32_t bits,
+                               uint32_t words, staging s, stencil_shape p)
 {
+    uint32_t row = RANK >> bits, step = ITEMS >> bits;
+    if (row >= b.rows || at >= s.end + 3 * (MAY_LIE_LATE && words == 1))
+        return;
+    ferry_local_bytes to = staged + (row * LOCAL_PITCH(p) + at);
+    ferry_global_const_bytes from = row_in_image(b, row, s, p) + (s.start + at);
     FERRY_NO_UNROLL
-    for (uint32_t row = s.own_row; row < b.rows; row += s.row_step) {
-        ferry_local_bytes to = staged + at + row * LOCAL_PITCH(p);
-        ferry_global_const_bytes from = (s.rows + b.top)[row] + (b.plane + s.start + at);
-        uint32_t late = MAY_LIE_LATE ? ferry_skew(from, 4) : 0;
-        int32_t bytes = (int32_t)(s.end - at + late);
-        from -= late;
-        if (bytes > (ITEM_WORDS - 2) * WORD_STEP) {
-            FERRY_UNROLL
-            for (int32_t next = 0; next < ITEM_WORDS * WORD_STEP; next += WORD_STEP)
-                if (next < (ITEM_WORDS - 1) * WORD_STEP || next < bytes)
-                    ferry_fetch4(to + next, from + next);
-        } else {
-            FERRY_UNROLL
-            for (int32_t next = 0; next < (ITEM_WORDS - 2) * WORD_STEP; next += WORD_STEP)
-                if (next < bytes)
-                    ferry_fetch4(to + next, from + next);
-        }
+    for (; words == 0 && s.top_row && row + 3 * step < b.rows; row += 4 * step) {
+        FERRY_UNROLL
+        for (uint32_t i = 0; i < 4; i++, to += step * LOCAL_PITCH(p), from += step * p.src_pitch)
+            ferry_fetch16_wide(to, from);
     }
+    FERRY_NO_UNROLL
+    for (; row < b.rows; row += step, to += step * LOCAL_PITCH(p), from += step * p.src_pitch) {
+        if (!s.top_row)
+            from = s.rows[b.top + row] + (b.plane + s.start + at);
+        uint32_t late = MAY_LIE_LATE ? ferry_skew(from, 4) : 0;
+        if (words == 0)
+            ferry_fetch16_wide(to, from);
+        FERRY_UNROLL
+        for (uint32_t w = 0; w < words; w++)
+            if (words > 1 || !MAY_LIE_LATE || at < s.end + late)
+                ferry_fetch4(to + w * WORD_STEP, from - late + w * WORD_STEP);
+    }
+}
+
+/* Of `count` things in a row, the next that items take side by side: 2 to the power of this. */
+FERRY_INLINE uint32_t bits_for(uint32_t count)
+{
+    return 31 - ferry_clz(ferry_min(count + (count + 1) / 3, ITEMS & (0 - ITEMS)));
 }
 
 FERRY_INLINE void fetch_band(ferry_local_bytes staged, band b, staging s, stencil_shape p)
 {
+    uint32_t at = s.in_chunks ? s.first / 16 * 16 : s.first / 4 * 4;
     FERRY_NO_UNROLL
-    for (uint32_t col = s.own_col; col < s.cols; col += ITEMS) {
-        uint32_t spans = col / (WORD_STEP / 4);
-        if (s.in_chunks)
-            fetch_chunks(staged, b, 16 * (s.first / 16 + col), s, p);
-        else
-            fetch_words(staged, b, 4 * (s.first / 4 + col) + spans * (ITEM_WORDS - 1) * WORD_STEP, s, p);
+    while (at < s.end + 3 * (MAY_LIE_LATE && !s.in_chunks)) {
+        uint32_t spans = at < s.end ? (s.end - at) / (ITEM_WORDS * WORD_STEP) : 0, bits;
+        if (s.in_chunks) {
+            bits = bits_for((s.end - at + 15) / 16);
+            fetch_column(staged, b, at + 16 * (RANK & ((1U << bits) - 1)), bits, 0, s, p);
+            at += 16U << bits;
+        } else if (spans > 0 && ITEMS % SPAN_ITEMS == 0) {
+            bits = 31 - ferry_clz(ferry_min(spans * SPAN_ITEMS, ITEMS & (0 - ITEMS)));
+            uint32_t own = RANK & ((1U << bits) - 1);
+            fetch_column(staged, b, at + 4 * (own + own / SPAN_ITEMS * SPAN_ITEMS * (ITEM_WORDS - 1)),
+                         bits, ITEM_WORDS, s, p);
+            at += 4U * ITEM_WORDS << bits;
+        } else {
+            bits = bits_for((s.end + 3 * MAY_LIE_LATE - at + 3) / 4);
+            fetch_column(staged, b, at + 4 * (RANK & ((1U << bits) - 1)), bits, 1, s, p);
+            at += 4U << bits;
+        }
     }
     FERRY_NO_UNROLL
     for (uint32_t row = RANK; MAY_LIE_LATE && row < b.rows; row += ITEMS)
-        staged[p.lateness_offset + row] = (uint8_t)(8 * ferry_skew(s.rows[b.top + row] + b.plane, 4));
+        staged[p.lateness_offset + row] = (uint8_t)(8 * ferry_skew(row_in_image(b, row, s, p), 4));
 }
 
 FERRY_INLINE uint32_t late_bits(ferry_local_const_bytes staged, uint32_t row, stencil_shape p)
@@ -156,7 +170,7 @@ FERRY_INLINE void fill_side(ferry_local_bytes staged, band b, uint32_t row, uint
     if (side != SIDE_OF_ZEROS && (uint64_t)(x - s.start - s.first) < s.end - s.first)
         value = ferry_load_local(elem_t, to + (uint32_t)(x - s.start));
     else if (side != SIDE_OF_ZEROS)
-        value = ferry_load(elem_t, s.rows[b.top + row] + b.plane + x);
+        value = ferry_load(elem_t, row_in_image(b, row, s, p) + x);
     uint32_t at = HALO_BYTES + (col - NEAR) * ELEM;
     ferry_store_local(elem_t, to + (at < s.first ? at : at + s.end - s.first), value);
 }

@@ -76,9 +76,7 @@ FERRY_INLINE uint64_t sum_as_bits(sum_t sum)
 #elif IS_FLOAT(DST)
     return TO_BITS(DST, sum_as_float(sum));
 #elif IS_SIGNED(DST)
-    const float end = 1 << (8 * DST_ELEM - 1);
-    float within = fmin(fmax(sum_as_float(sum), -end), end - 1);
-    return sum == sum ? ferry_f32_bits(within + 1.5F * INTEGER_BIAS) : 0;
+    return ferry_round_signed(sum_as_float(sum), 8 * DST_ELEM);
 #else
     return DST_ELEM == 1 ? ferry_round_u8(sum_as_float(sum)) : ferry_round_u16(sum_as_float(sum));
 #endif

@@ -177,7 +177,7 @@ FERRY_INLINE uint32_t ferry_word_reduce(uint32_t op, uint32_t word, bool is_sign
     return word;
 }
 
-/* The assembler makes two instructions of these. */
+/* The assembler merges some of these conversions. */
 #define FERRY_HAS_PACKED_ROUNDING 1
 FERRY_INLINE uint32_t ferry_round_u8x4(float x, float y, float z, float w)
 {
@@ -187,6 +187,16 @@ FERRY_INLINE uint32_t ferry_round_u8x4(float x, float y, float z, float w)
         "cvt.pack.sat.u8.s32.b32 %0, w, z, 0; cvt.pack.sat.u8.s32.b32 %0, y, x, %0; }"
         : "=r"(word)
         : "f"(x), "f"(y), "f"(z), "f"(w));
+    return word;
+}
+
+FERRY_INLINE uint32_t ferry_round_i16x2(float x, float y)
+{
+    uint32_t word;
+    asm("{ .reg .s32 x, y; cvt.rni.s32.f32 x, %1; cvt.rni.s32.f32 y, %2;"
+        "cvt.pack.sat.s16.s32 %0, y, x; }"
+        : "=r"(word)
+        : "f"(x), "f"(y));
     return word;
 }
 

@@ -1,5 +1,5 @@
 /* Reduces or, with SCANS, scans down columns. An item takes WIDTH neighbouring ones through a chunk
- * of the rows, DEPTH rows at a time. A scan of several chunks starts from the totals of those
+ * of the rows, DEPTH rows at a time. A scan of several chunks has SCANS at IN_CHUNKS. It starts from the totals of those
  * before, and keeps its levels apart as runs.h says. */
 #include "levels.h"
 
@@ -16,7 +16,8 @@
 /* A float scan has the totals of up to COLUMN_FAN rows, of up to BLOCK_ROWS, of the chunk, and of
  * each level of chunks. The other scans have only the first. */
 #define HAS_LEVELS (SCANS && IS_ROUNDED)
-#define LEVELS (HAS_LEVELS ? 3 + COLUMN_LEVELS : 1)
+#define LEVELS_ABOVE (SCANS == IN_CHUNKS ? COLUMN_LEVELS : 0)
+#define LEVELS (HAS_LEVELS ? 3 + LEVELS_ABOVE : 1)
 #define BLOCK_ROWS (32 * COLUMN_FAN)
 
 typedef struct {
@@ -129,10 +130,11 @@ FERRY_INLINE uint32_t take_batches(column_state *s, const operands *from, uint64
     uint32_t row = 0;
     FERRY_NO_UNROLL
     for (; row + DEPTH <= rows; row += DEPTH, first += DEPTH * width) {
-        if (SCANS && s->rows_ahead && row + s->rows_ahead + DEPTH <= rows) {
+        /* A line holds the vectors of 8 items or more, and each asks for another row. */
+        if (s->rows_ahead && row + s->rows_ahead + DEPTH <= rows) {
             FERRY_UNROLL
             for (uint32_t d = 0; d < DEPTH; d += 8) {
-                uint64_t i = first + (s->rows_ahead + d + RANK % 8) * width;
+                uint64_t i = first + (s->rows_ahead + d + RANK % ferry_min(DEPTH, 8)) * width;
                 ARRAYS(PREFETCH_AT)
             }
         }
@@ -187,7 +189,7 @@ FERRY_INLINE void begin_chunk(column_state *s, FERRY_GLOBAL const total_t *total
         for (uint32_t l = 0; l < LEVELS; l++)
             s->levels[l][v] = NEUTRAL;
         FERRY_UNROLL
-        for (uint32_t l = 0; l < COLUMN_LEVELS; l++)
+        for (uint32_t l = 0; l < LEVELS_ABOVE; l++)
             s->levels[HAS_LEVELS ? 3 + l : 0][v] =
                 combine(total_above(totals, l, batch, chunk, col + v, p),
                         s->levels[HAS_LEVELS ? 3 + l : 0][v]);
@@ -212,7 +214,7 @@ FERRY_KERNEL void ferry_reduce_columns(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(tot
     s->cols = ferry_min(p.width - col, WIDTH);
     s->rows_ahead = p.rows_ahead;
     s->dst = RANGE(dst);
-    s->stores = !p.shape.stores_totals;
+    s->stores = SCANS != IN_CHUNKS || !p.shape.stores_totals;
     s->is_exclusive = p.shape.is_exclusive;
     s->is_top = chunk == 0;
     begin_chunk(s, (FERRY_GLOBAL const total_t *)RANGE(totals), batch, chunk, col, p.shape);
@@ -224,7 +226,7 @@ FERRY_KERNEL void ferry_reduce_columns(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(tot
     FERRY_GLOBAL total_t *totals = (FERRY_GLOBAL total_t *)RANGE(dst) + (line * p.width + col);
 #if SCANS
     EACH_COLUMN
-    if (p.shape.stores_totals)
+    if (!s->stores)
         totals[v] = running_total(s, v, 3);
 #else
     /* These turn a row into the user's. */

@@ -47,10 +47,10 @@ typedef struct {
 #define TOTAL_BYTES (2 * INDEX_BYTES)
 #define NO_INDEX (~(index_t)0)
 
-/* A NaN has no index. */
+/* A NaN has no index. A total without one has the value that beats nothing. */
 FERRY_INLINE total_t total_of(value_t value, uint64_t index)
 {
-    total_t made = {value, value == value ? (index_t)index : NO_INDEX};
+    total_t made = {value == value ? value : WIDE_IDENTITY_OF(TYPE), value == value ? (index_t)index : NO_INDEX};
     return made;
 }
 
@@ -63,7 +63,7 @@ FERRY_INLINE total_t total_of(value_t value, uint64_t index)
 
 FERRY_INLINE total_t combine(total_t a, total_t b)
 {
-    bool takes_b = a.index == NO_INDEX || (b.index != NO_INDEX && BEATS(b.value, a.value));
+    bool takes_b = a.index == NO_INDEX || BEATS(b.value, a.value);
     total_t made = {takes_b ? b.value : a.value, takes_b ? b.index : a.index};
     return made;
 }
@@ -71,10 +71,12 @@ FERRY_INLINE total_t combine(total_t a, total_t b)
 /* For totals whose elements may be interleaved. */
 FERRY_INLINE total_t merge(total_t a, total_t b)
 {
-    return a.index < b.index ? combine(a, b) : combine(b, a);
+    bool takes_b = BEATS(b.value, a.value) || (!BEATS(a.value, b.value) && b.index < a.index);
+    total_t made = {takes_b ? b.value : a.value, takes_b ? b.index : a.index};
+    return made;
 }
 
-#define NEUTRAL total_of(0, NO_INDEX)
+#define NEUTRAL total_of(WIDE_IDENTITY_OF(TYPE), NO_INDEX)
 #define EMPTY NEUTRAL
 #define RESULT_OF(total, start) \
     ((total).index == NO_INDEX ? (dst_t)-1 : (dst_t)((total).index - (index_t)(start)))

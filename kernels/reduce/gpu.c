@@ -18,8 +18,7 @@ FERRY_INLINE void fold_vector(item_state *own, const operands *from, const vecto
         values[v] = value_in(loaded, from, v);
     total_t next = fold_values(values, WIDTH, loaded->first);
 #if IS_ARG
-    if (next.index != NO_INDEX &&
-        (own->total.index == NO_INDEX || BEATS(next.value, own->total.value))) {
+    if (own->total.index == NO_INDEX || BEATS(next.value, own->total.value)) {
         own->total = next;
         own->best = *loaded;
     }
@@ -52,8 +51,7 @@ FERRY_INLINE total_t total_of_item(item_state *own, const operands *from)
 FERRY_INLINE total_t fold_lanes(total_t total)
 {
 #if IS_ARG
-    value_t best = JOIN(ferry_lane_reduce_, WIDE_OF(TYPE))(
-        VALUE_OP, total.index == NO_INDEX ? WIDE_IDENTITY_OF(TYPE) : total.value);
+    value_t best = JOIN(ferry_lane_reduce_, WIDE_OF(TYPE))(VALUE_OP, total.value);
     index_t index = ORDER_OF(total.value) == ORDER_OF(best) ? total.index : NO_INDEX;
     return total_of(best, INDEX_BYTES == 4 ? ferry_lane_reduce_u32(MIN, (uint32_t)index)
                                            : ferry_lane_reduce_u64(MIN, index));

@@ -196,11 +196,15 @@ FERRY_KERNEL void ferry_reduce_narrow(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(tota
     }
 #if SCANS
     ferry_barrier();
-    ferry_local_bytes output = memory + p.output_offset;
+    ferry_global_bytes to = RANGE(dst) + (scans ? first * SIZE_OF(DST) : 0);
+    /* Results that have room of their own lie as they will in dst. */
+    ferry_local_bytes output = memory;
+    if (SIZE_OF(DST) != SIZE_OF(TYPE) && scans)
+        output += p.output_offset + (ferry_skew(to, 16) - t.s.first * SIZE_OF(DST)) % 16;
     FERRY_EACH_CELL (cell, scans ? t.batches * p.parts : 0, t.inner)
         scan_piece(&t, cell, output, p);
     ferry_barrier();
-    ferry_unstage_unsynced(RANGE(dst) + (scans ? first * SIZE_OF(DST) : 0),
+    ferry_unstage_unsynced(to,
                            output + t.s.first * SIZE_OF(DST),
                            scans ? (t.s.end - t.s.first) * SIZE_OF(DST) : 0);
 #endif

@@ -46,9 +46,6 @@ typedef struct chain_params {
 
 #define TILE_ALIGN 16 /* the elements by which a tile may lie late in local memory */
 
-/* The chunks or structs in a reduction's stretch. An odd number spreads the items over the banks. */
-#define SEGMENT_STRETCH(chunk_bytes) ((chunk_bytes) < 4 ? 31U : 112U / (chunk_bytes) | 1)
-
 typedef struct segments_params {
     segment_shape shape;
     chain_params chain;
@@ -85,11 +82,13 @@ typedef struct columns_shape {
 
 /* columns.c: an item folds a chunk of a few columns. A reduction may take several of the user's
  * rows for one, and then has a last row that is short. */
+#define IN_CHUNKS 2
+
 typedef struct columns_params {
     columns_shape shape;
     uint64_t items, across; /* all the items, and those of a row */
     uint64_t width, last_width;
-    uint32_t rows_ahead, padding; /* not 0: a scan with few items prefetches so far down */
+    uint32_t rows_ahead, padding; /* not 0: an item prefetches so far down */
 } columns_params;
 
 typedef struct narrow_params {

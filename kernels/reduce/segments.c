@@ -1,12 +1,10 @@
-/* Reduces segments of neighbouring elements, in their order. Stretches are of whole chunks, and
- * leave each chunk's running total. An item then takes a segment: the running total at its last
- * whole chunk, and the loose elements at its two ends. After the tile's elements come the places
+/* Reduces segments of neighbouring elements, in their order. A stretch is STRETCH chunks of
+ * CHUNK_ELEMS elements, and leaves each chunk's running total. An item then takes a segment: the running total at its last
+ * whole chunk, and the loose elements at its two ends. After the stretches come the places
  * where its segments end. */
 #include "segments.h"
 
-#define CHUNK_ELEMS (IS_STRUCT(TYPE) ? 1U : 16U / SIZE_OF(TYPE))
 #define CHUNK_BYTES (CHUNK_ELEMS * SIZE_OF(TYPE))
-#define STRETCH SEGMENT_STRETCH(CHUNK_BYTES)
 #define WHOLE_CHUNK(place) (((place) + CHUNK_ELEMS - 1) / CHUNK_ELEMS) /* the first from there on */
 
 /* The chunks from `first` up to `end` of some places, and where the loose ones before them end and
@@ -39,72 +37,83 @@ FERRY_INLINE total_t total_of_tile(const job *work, uint32_t tile)
 
 FERRY_INLINE FERRY_LOCAL_PTR(uint16_t) ends_of(staged_values s)
 {
-    return (FERRY_LOCAL_PTR(uint16_t))(s.tile + (s.end * SIZE_OF(TYPE) + 15) / 16 * 16);
+    uint32_t stretches = (s.end + STRETCH * CHUNK_ELEMS - 1) / (STRETCH * CHUNK_ELEMS);
+    return (FERRY_LOCAL_PTR(uint16_t))(s.tile + (stretches * (STRETCH * CHUNK_BYTES) + 1) / 2 * 2);
 }
 
-FERRY_INLINE void mark_end(const tile_state *t, staged_values s, uint32_t n, uint32_t place)
+FERRY_INLINE void mark_head(const tile_state *t, staged_values s, uint32_t place)
 {
     uint32_t chunk = WHOLE_CHUNK(place);
-    ends_of(s)[n] = (uint16_t)place;
     if (chunk < s.end / CHUNK_ELEMS)
         ferry_atomic_or(t->heads + chunk / STRETCH, 1U << chunk % STRETCH);
 }
 
-/* An index is still that of a chunk's first element. */
+FERRY_INLINE void mark_end(const tile_state *t, staged_values s, uint32_t n, uint32_t place)
+{
+    ends_of(s)[n] = (uint16_t)place;
+    mark_head(t, s, place);
+}
+
+#define CHUNKS_IN_FLIGHT (CHUNK_BYTES > 16 ? 1 : 8)
+
+/* An index is still that of a chunk's first element. What lies around the elements spoils only
+ * totals that no segment reads, but a user's operator must not see it. */
 FERRY_INLINE total_t fold_stretch(staged_values s, local_totals running, uint32_t heads)
 {
     split all = split_places(s.first, s.end);
-    total_t total = NEUTRAL, chunks[STRETCH];
+    total_t total = NEUTRAL;
     FERRY_UNROLL
-    for (uint32_t i = 0, at = RANK * STRETCH; i < STRETCH; i++, at++) {
-        value_t values[CHUNK_ELEMS];
-        chunks[i] = NEUTRAL;
-        if (OP != CUSTOM || (at >= all.first && at < all.end)) {
-            load_chunk(values, s.tile + at * CHUNK_BYTES, CHUNK_ELEMS);
-            chunks[i] = fold_values(values, CHUNK_ELEMS, s.base + at * CHUNK_ELEMS);
+    for (uint32_t done = 0; done < STRETCH; done += CHUNKS_IN_FLIGHT) {
+        total_t chunks[CHUNKS_IN_FLIGHT];
+        uint32_t count = ferry_min(STRETCH - done, CHUNKS_IN_FLIGHT), first = RANK * STRETCH + done;
+        FERRY_UNROLL
+        for (uint32_t i = 0; i < count; i++) {
+            value_t values[CHUNK_ELEMS];
+            chunks[i] = NEUTRAL;
+            if (OP != CUSTOM || (first + i >= all.first && first + i < all.end)) {
+                load_chunk(values, s.tile + first * CHUNK_BYTES + i * CHUNK_BYTES, CHUNK_ELEMS);
+                chunks[i] = fold_values(values, CHUNK_ELEMS, s.base + (first + i) * CHUNK_ELEMS);
+            }
         }
-    }
-    FERRY_UNROLL
-    for (uint32_t i = 0, at = RANK * STRETCH; i < STRETCH; i++, at++) {
-        if (heads >> i & 1)
-            total = NEUTRAL;
-        if (at >= all.first && at < all.end)
-            running[at] = total = combine(total, chunks[i]);
+        FERRY_UNROLL
+        for (uint32_t i = 0; i < count; i++)
+            (running + first)[i] = total =
+                combine(heads >> (done + i) & 1 ? NEUTRAL : total, chunks[i]);
     }
     return total;
 }
 
 /* The places from `first` up to `end`, which lie in one chunk. */
-FERRY_INLINE total_t fold_loose(staged_values s, uint32_t first, uint32_t end)
+FERRY_INLINE total_t fold_loose(staged_values s, uint32_t first, uint32_t end, bool is_head)
 {
     if (CHUNK_ELEMS == 1 || first >= end)
         return NEUTRAL;
-    uint32_t skipped = first % CHUNK_ELEMS, inside = ((1U << (end - first)) - 1) << skipped;
+    uint32_t skipped = is_head ? first % CHUNK_ELEMS : 0, start = first - skipped;
     value_t values[CHUNK_ELEMS];
-    load_chunk(values, s.tile + first / CHUNK_ELEMS * CHUNK_BYTES, CHUNK_ELEMS);
+    load_chunk(values, s.tile + start * SIZE_OF(TYPE), CHUNK_ELEMS);
     part_t part = begin_part(skipped);
     FERRY_UNROLL
-    for (uint32_t i = 0; i < CHUNK_ELEMS; i++)
-        if (inside >> i & 1)
+    for (uint32_t i = is_head; i < CHUNK_ELEMS; i++)
+        if (i >= skipped && i < end - start)
             part = add_to_part(part, values[i], i);
-    return total_of_part(part, s.base + (first - skipped), 1);
+    return total_of_part(part, s.base + start, 1);
 }
 
 FERRY_INLINE total_t total_between(const tile_state *t, staged_values s, local_totals running,
                                    uint32_t first, uint32_t end)
 {
     split parts = split_places(first, end);
-    total_t total = fold_loose(s, first, parts.head_end);
+    total_t total = fold_loose(s, first, parts.head_end, true);
     if (parts.first < parts.end) {
         total_t whole =
             complete(t, running[parts.end - 1], parts.first, (parts.end - 1) / STRETCH, STRETCH);
-#if IS_ARG
+#if IS_ARG && CHUNK_ELEMS > 1
         uint32_t best = (uint32_t)(whole.index - s.base);
-        whole = fold_loose(s, best, whole.index == NO_INDEX ? 0 : best + CHUNK_ELEMS);
+        whole = fold_loose(s, best, whole.index == NO_INDEX ? 0 : best + CHUNK_ELEMS, false);
 #endif
         total = combine(total, whole);
     }
-    return combine(total, fold_loose(s, parts.tail, end));
+    return combine(total, fold_loose(s, parts.tail, end, false));
 }
 
 FERRY_INLINE void finish_segment(ferry_global_bytes dst, const segment_list *list, chain c,
@@ -138,6 +147,8 @@ FERRY_KERNEL void ferry_reduce_segments(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(of
     job work = {&from, &list, first_element(&list, span.first_segment), STRETCH};
     tile_state t = begin_tile(memory, &from, &list, span, p);
     ferry_barrier();
+    if (RANK == 0)
+        mark_head(&t, s, s.first);
     mark_ends(&t, s, &list, span);
     finish_staging(s, &from);
     ferry_barrier();

@@ -45,7 +45,7 @@ FERRY_INLINE tile_state begin_tile(ferry_local_bytes memory, const operands *fro
                       (uint32_t)(span.end_segment - span.first_segment), p.shape.segments);
     tile_state t;
     t.near = (local_totals)(memory + p.scratch_offset);
-    t.far = t.near + ITEMS;
+    t.far = t.near + RUNS * RUN_ITEMS;
     t.seen = t.far + 2 * RUNS;
     t.runs_heads = (FERRY_LOCAL_PTR(uint32_t))(memory + p.heads_offset);
     t.heads = t.runs_heads + RUNS + 1;
@@ -80,6 +80,12 @@ FERRY_INLINE uint32_t last_bit_below(uint32_t bits, uint32_t end)
     return 31 - ferry_clz((bits & ((1U << end) - 1)) | 1);
 }
 
+#if OP == CUSTOM
+#define UNROLL_IF_SMALL FERRY_NO_UNROLL
+#else
+#define UNROLL_IF_SMALL FERRY_UNROLL
+#endif
+
 /* Sets `near` for each item, and `far` for each run: what lies before it of its first segment.
  * `own` is the total of the item's last segment. */
 FERRY_INLINE void fold_items(const tile_state *t, total_t own, bool has_head)
@@ -89,15 +95,21 @@ FERRY_INLINE void fold_items(const tile_state *t, total_t own, bool has_head)
     if (has_head)
         ferry_atomic_or(t->runs_heads + run, 1U << RANK % RUN_ITEMS);
     ferry_barrier();
-    uint32_t heads = t->runs_heads[run];
-    total_t near =
-        fold_local(t->near + RUN_START, last_bit_below(heads, RANK % RUN_ITEMS), RANK % RUN_ITEMS);
-    if (ENDS_RUN) {
-        t->far[RUNS + run] = has_head ? own : combine(near, own);
-        ferry_atomic_or(t->runs_heads + RUNS, (uint32_t)(heads != 0) << run);
+    if (RANK < RUNS) {
+        uint32_t heads = t->runs_heads[RANK], count = ITEMS - RANK * RUN_ITEMS;
+        local_totals near = t->near + RANK * RUN_ITEMS;
+        total_t total = NEUTRAL;
+        UNROLL_IF_SMALL
+        for (uint32_t i = 0; i < RUN_ITEMS; i++) {
+            total_t next = near[i];
+            near[i] = total;
+            if (i < count)
+                total = combine(heads >> i & 1 ? NEUTRAL : total, next);
+        }
+        t->far[RUNS + RANK] = total;
+        ferry_atomic_or(t->runs_heads + RUNS, (uint32_t)(heads != 0) << RANK);
     }
     ferry_barrier();
-    t->near[RANK] = near;
     if (RANK < RUNS)
         t->far[RANK] = fold_local(t->far + RUNS, last_bit_below(t->runs_heads[RUNS], RANK), RANK);
     ferry_barrier();

@@ -25,6 +25,7 @@ enum {
     ACROSS_BYTES = 64,    /* of the sums that an item makes along a row, ahead of the blocks */
     BANK_ROWS = 8,        /* whose chunks, an odd number apart, cover the banks */
     DOWN_HEIGHT = 4,
+    UNROLLED_TAPS = 800,
     WAY_SHARE = 4, /* the table of a way's rows or planes is this much smaller than a step */
     UNIT_GROUPS = 4, /* that a compute unit holds of those that move */
 };
@@ -76,6 +77,10 @@ static void choose_block(blocks *b)
                                                                          : 4;
     if (b->rolled > 1)
         shrink_block(b);
+    /* Unrolled over more rows, a large window would outgrow the instruction cache. */
+    size_t row_taps = sums_across ? b->rolled : ferry_weight_count(request);
+    while (goes_down && b->height > 1 && b->height * b->width * row_taps > UNROLLED_TAPS)
+        b->height /= 2;
     size_t lanes = b->plan.device->info->lanes;
     b->lanes = STENCIL_SHIFTS(lanes, b->width, b->elem, b->dst_elem) ? lanes : 1;
 }

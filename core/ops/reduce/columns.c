@@ -50,15 +50,14 @@ static ferry_status fold_totals(ferry_queue *queue, const ferry_fold_request *re
 static ferry_status run_in_chunks(ferry_queue *queue, const ferry_fold_request *request,
                                   ferry_column_pass *first, ferry_range totals)
 {
-    ferry_pass *pass = &first->pass;
-    ferry_range dst = pass->ranges[0];
-    pass->ranges[0] = pass->ranges[1] = totals;
+    ferry_pass pass = first->pass;
+    pass.ranges[0] = first->pass.ranges[1] = totals;
+    pass.local_bytes = first->totals_local_bytes;
     first->shape->stores_totals = true;
-    FERRY_TRY(ferry_pass_run(queue, pass));
+    FERRY_TRY(ferry_pass_run(queue, &pass));
     FERRY_TRY(fold_totals(queue, request, first, totals));
-    pass->ranges[0] = dst;
     first->shape->stores_totals = false;
-    return request->is_scan ? ferry_pass_run(queue, pass) : FERRY_OK;
+    return request->is_scan ? ferry_pass_run(queue, &first->pass) : FERRY_OK;
 }
 
 ferry_status ferry_fold_columns(ferry_queue *queue, const ferry_fold_request *request)

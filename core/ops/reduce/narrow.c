@@ -56,15 +56,17 @@ static size_t lay_out(const ferry_fold_request *request, size_t rows, size_t ite
     p->shape.chunks = ferry_div_up(request->length, p->shape.chunk_rows);
     cut_parts(request, items, p);
 
-    size_t places = p->tile_batches * p->shape.chunk_rows * request->inner + TILE_ALIGN;
+    size_t places = p->tile_batches * p->shape.chunk_rows * request->inner + 2 * TILE_ALIGN;
     size_t input = ferry_round_up(places * request->src_bytes, FERRY_MAX_OPERATOR_BYTES);
     size_t output = places * (bytes_for_each(request) - request->src_bytes);
     size_t total_rows = p->parts > 1 ? (size_t)p->tile_batches * (p->parts + p->runs) : 0;
     for (size_t left = p->shape.chunks; request->is_scan && left > 1; total_rows++)
         left = ferry_div_up(left, COLUMN_FAN);
-    p->output_offset = output ? (uint32_t)input : 0;
-    p->parts_offset = (uint32_t)ferry_round_up(input + output, FERRY_MAX_OPERATOR_BYTES);
-    return p->parts_offset + total_rows * request->inner * request->total_bytes;
+    size_t used = ferry_round_up(input + total_rows * request->inner * request->total_bytes,
+                                 FERRY_MAX_OPERATOR_BYTES);
+    p->parts_offset = (uint32_t)input;
+    p->output_offset = output ? (uint32_t)used : 0;
+    return used + output;
 }
 
 ferry_status ferry_plan_narrow_columns(ferry_queue *queue, const ferry_fold_request *request,
@@ -85,6 +87,7 @@ ferry_status ferry_plan_narrow_columns(ferry_queue *queue, const ferry_fold_requ
     pass->groups = ferry_div_up(request->segments, p->tile_batches) * p->shape.chunks;
     pass->params = p;
     pass->params_bytes = sizeof *p;
+    first->totals_local_bytes = p->output_offset ? p->output_offset : pass->local_bytes;
     first->shape = &p->shape;
     first->total_rows = p->shape.chunks;
     return FERRY_OK;

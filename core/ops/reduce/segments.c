@@ -4,9 +4,19 @@ enum {
     ITEMS = 128,
     ITEM_STEP = 32,
     CUT_ITEMS = 64,
-    SCAN_CHUNKS = 7,      /* of dst in a stretch; odd */
-    WIDENING_CHUNKS = 11, /* odd */
+    /* A stretch is an odd number of chunks, which spreads the items over the banks. */
+    CHUNKS = 7,
+    LONG_CHUNKS = 15, /* of a reduction whose segments have the next size or more */
+    LONG_BYTES = 512,
+    SCAN_CHUNKS = 11, /* of dst */
+    /* Below this mean length, a running total for each element costs less than loose ends. */
+    SINGLE_LENGTH = 16,
 };
+
+/* What an item takes. */
+typedef struct stretch {
+    size_t chunk_elems, chunks;
+} stretch;
 
 segment_shape ferry_segments_cut(const ferry_fold_request *request, size_t steps)
 {
@@ -47,43 +57,45 @@ ferry_status ferry_segments_locate(ferry_queue *queue, const ferry_fold_request 
     return ferry_pass_run(queue, &search);
 }
 
-/* The elements of an item. */
-static size_t stretch_of(const ferry_fold_request *request)
+static stretch choose_stretch(const ferry_fold_request *request)
 {
+    size_t mean = request->count / request->segments;
     size_t bytes = request->is_scan ? request->dst_bytes : request->src_bytes;
-    if (request->is_scan && request->op != FERRY_OP_CUSTOM)
-        return (bytes > request->src_bytes ? WIDENING_CHUNKS : SCAN_CHUNKS) * (CHUNK / bytes);
-    size_t chunk = request->values.user.type && !request->is_scan ? CHUNK : bytes;
-    return SEGMENT_STRETCH(chunk) * (chunk / bytes);
+    if (request->is_scan ? request->op == FERRY_OP_CUSTOM
+                         : !request->values.user.type || mean < SINGLE_LENGTH)
+        return (stretch){1, ferry_min(CHUNKS * CHUNK / request->total_bytes | 1, 31)};
+    return (stretch){CHUNK / bytes, request->is_scan            ? SCAN_CHUNKS
+                                    : mean * bytes < LONG_BYTES ? CHUNKS
+                                                                : LONG_CHUNKS};
 }
 
-static void lay_out(const ferry_queue *queue, const ferry_fold_request *request, size_t items,
+static void lay_out(const ferry_queue *queue, const ferry_fold_request *request, stretch own, size_t items,
                     segments_params *params, ferry_pass *pass)
 {
-    size_t stretch = stretch_of(request), src_bytes = request->src_bytes;
+    size_t elems = own.chunks * own.chunk_elems, src_bytes = request->src_bytes;
     segment_shape *shape = &params->shape;
-    *shape = ferry_segments_cut(request, items * stretch - TILE_ALIGN);
+    *shape = ferry_segments_cut(request, items * elems - TILE_ALIGN);
     if (shape->tile_rows) {
         size_t steps = shape->tile_rows * (shape->length + 1) + TILE_ALIGN;
-        items = ferry_min(items, ferry_round_up(ferry_div_up(steps, stretch), ITEM_STEP));
+        items = ferry_min(items, ferry_round_up(ferry_div_up(steps, elems), ITEM_STEP));
     }
-    params->stretch = (uint32_t)stretch;
+    params->stretch = (uint32_t)elems;
     params->chain =
         ferry_chain_of(queue, shape->tile_rows ? 1 : shape->tiles, request->values.read_bytes);
     params->segments_ahead =
         ferry_mul_sat(params->chain.ahead, shape->segments) / (shape->elements + 1);
 
     /* A reduction's ends have 2 bytes, and take the room of their steps. */
-    size_t places = items * stretch, input = places * src_bytes + CHUNK, output = 0;
+    size_t places = items * elems, input = (places + elems) * src_bytes + CHUNK, output = 0;
     if (!request->is_scan && src_bytes == 1)
         input += shape->offset_bytes ? places : shape->tile_rows + 1;
     if (request->is_scan && request->dst_bytes != src_bytes)
         output = places * request->dst_bytes;
-    else if (!request->is_scan && request->values.user.type)
-        output = places * src_bytes / CHUNK * request->total_bytes;
+    else if (!request->is_scan && (own.chunk_elems > 1 || request->total_bytes != src_bytes))
+        output = items * own.chunks * request->total_bytes;
     input = ferry_round_up(input, FERRY_MAX_OPERATOR_BYTES);
     size_t runs = ferry_div_up(items, RUN_ITEMS),
-           totals = items + 2 * runs + (size_t)CHAIN_FAN * params->chain.levels + 1;
+           totals = (RUN_ITEMS + 2) * runs + (size_t)CHAIN_FAN * params->chain.levels + 1;
     params->output_offset = output ? (uint32_t)input : 0;
     params->scratch_offset = (uint32_t)ferry_round_up(input + output, FERRY_MAX_OPERATOR_BYTES);
     params->heads_offset =
@@ -98,16 +110,20 @@ ferry_status ferry_fold_segments(ferry_queue *queue, const ferry_fold_request *r
 {
     segments_params params = {0};
     ferry_pass pass = {.range_count = 4, FERRY_PARAMS(params)};
-    FERRY_TRY(ferry_fold_pass(queue, request->is_scan ? "scan/segments" : "reduce/segments", request,
-                              NULL, &pass));
+    stretch own = choose_stretch(request);
+    FERRY_TRY(request->is_scan ? ferry_fold_pass(queue, "scan/segments", request, NULL, &pass)
+                               : ferry_fold_pass(queue, "reduce/segments", request,
+                                                 FERRY_SETTINGS({"CHUNK_ELEMS", .number = own.chunk_elems},
+                                                                {"STRETCH", .number = own.chunks}),
+                                                 &pass));
     size_t items = ferry_fitting_items(pass.kernel, ITEMS);
-    size_t least = (TILE_ALIGN + 4) / stretch_of(request) + 2;
+    size_t least = (TILE_ALIGN + 4) / (own.chunks * own.chunk_elems) + 2;
     if (items < least)
         return ferry_fail(FERRY_ERR_LIMIT,
                           "these segments need groups of %zu items, and %s allows %zu.", least,
                           queue->device->info->selector, items);
     do {
-        lay_out(queue, request, items, &params, &pass);
+        lay_out(queue, request, own, items, &params, &pass);
         items /= 2;
     } while (pass.local_bytes > ferry_local_room(pass.kernel) && items >= least);
 

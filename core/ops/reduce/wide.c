@@ -6,11 +6,13 @@ enum {
     LEAST_ITEMS = 32,
     CPU_WIDTH = 512,
     CPU_UNIT_ITEMS = 8,
-    UNIT_GROUPS = 4,         /* of a reduction, for a GPU's compute unit; more leave more totals */
+    UNIT_GROUPS = 8,         /* of a reduction, for a GPU's compute unit; more leave more totals */
     UNIT_ITEMS = 4096,       /* enough of a scan for it, */
     LEAST_UNIT_ITEMS = 96,   /* and as little as beats reading the input twice */
     FLIGHT_BYTES = 128,      /* that an item reads at a time, */
     DEEP_FLIGHT_BYTES = 256, /* and where they are few */
+    SCAN_FLIGHT_BYTES = 64,
+    BATCHES_AHEAD = 1,
     ITEM_TOTAL_BYTES = 128,
     FOLDED_BYTES = 4096, /* a reduction takes narrow rows together, up to this */
     /* The rows that an item takes one after another. A float sum's bound allows no more. */
@@ -38,10 +40,10 @@ static size_t depth_for(const column_plan *plan, size_t bytes)
     return plan->is_cpu ? 0 : (size_t)1 << ferry_log2(ferry_max(bytes / read, 1));
 }
 
-static ferry_status get_kernel(const column_plan *plan, size_t depth)
+static ferry_status get_kernel(const column_plan *plan, size_t scans, size_t depth)
 {
     FERRY_TRY(ferry_fold_pass(plan->queue, "reduce/columns", plan->request,
-                              FERRY_SETTINGS({"SCANS", .number = plan->request->is_scan},
+                              FERRY_SETTINGS({"SCANS", .number = scans},
                                              {"WIDTH", .number = plan->width},
                                              {"DEPTH", .number = depth}),
                               plan->pass));
@@ -75,7 +77,9 @@ static ferry_status plan_reduction(column_plan *plan)
     p->width = fold * request->inner;
     p->last_width = request->length % fold * request->inner;
     plan->width = plan->is_cpu || plan->width <= p->width ? plan->width : 1;
-    FERRY_TRY(get_kernel(plan, depth_for(plan, FLIGHT_BYTES)));
+    size_t depth = depth_for(plan, FLIGHT_BYTES);
+    p->rows_ahead = (uint32_t)(BATCHES_AHEAD * depth);
+    FERRY_TRY(get_kernel(plan, 0, depth));
     FERRY_TRY(plan->is_cpu ? FERRY_OK : ferry_pass_resident(plan->pass, &groups));
     size_t lines = request->segments * ferry_div_up(p->width, plan->width);
     size_t chunks = ferry_max(plan->units * groups * plan->pass->items / lines, 1);
@@ -99,7 +103,7 @@ static ferry_status plan_scan(column_plan *plan)
            wanted = plan->units * (plan->is_cpu ? CPU_UNIT_ITEMS : UNIT_ITEMS);
     bool is_deep = lines >= least && lines < wanted / 8 &&
                    plan->queue->device->variants->class == FERRY_CLASS_NVIDIA;
-    size_t depth = depth_for(plan, is_deep ? DEEP_FLIGHT_BYTES : FLIGHT_BYTES);
+    size_t depth = depth_for(plan, is_deep ? DEEP_FLIGHT_BYTES : SCAN_FLIGHT_BYTES);
     size_t rows = lines >= least ? request->length
                                  : ferry_max(request->length / ferry_div_up(wanted, lines),
                                              (size_t)4 * COLUMN_FAN);
@@ -107,7 +111,7 @@ static ferry_status plan_scan(column_plan *plan)
     p->shape.chunk_rows = ferry_round_up(rows, ferry_max(depth, COLUMN_FAN));
     p->width = request->inner;
     p->rows_ahead = is_deep && depth >= 8 ? (uint32_t)depth : 0;
-    return get_kernel(plan, depth);
+    return get_kernel(plan, request->length > p->shape.chunk_rows ? IN_CHUNKS : 1, depth);
 }
 
 ferry_status ferry_plan_wide_columns(ferry_queue *queue, const ferry_fold_request *request,

@@ -30,7 +30,18 @@ FERRY_DEFINE_DOT4(i8, int32_t, int8_t)
 FERRY_DEFINE_DOT4(u8, uint32_t, uint8_t)
 #endif
 
+/* As ferry_round_u8, to a signed integer of up to 16 bits in the low ones of a word. The floats from
+ * 2^23 on are the integers. */
+FERRY_INLINE uint32_t ferry_round_signed(float x, uint32_t bits)
+{
+    float end = (float)(1U << (bits - 1));
+    return x == x ? ferry_f32_bits(fmin(fmax(x, -end), end - 1) + 0x1.8p23F) : 0;
+}
+
 #ifndef FERRY_HAS_PACKED_ROUNDING
+#define ferry_round_i16x2(x, y) \
+    ferry_pick_bytes(ferry_round_signed(x, 16), ferry_round_signed(y, 16), 0x5410)
+
 FERRY_INLINE uint32_t ferry_round_u8x4(float x, float y, float z, float w)
 {
     return ferry_round_u8(x) | ferry_round_u8(y) << 8 | ferry_round_u8(z) << 16 |

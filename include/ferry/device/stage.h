@@ -95,23 +95,36 @@ FERRY_INLINE void ferry_get_chunks(ferry_local_bytes to, ferry_global_const_byte
                            16 * chunks)
 }
 
+/* The pointers themselves move on. From an index, NVIDIA's compiler would work both out anew in each
+ * turn, all the way from the kernel's arguments. */
+#define FERRY_FETCH_UNITS(fetch, unit, to, from, count)               \
+    {                                                                 \
+        uint32_t at = ferry_item_rank(), items = ferry_group_items(); \
+        (to) += (unit)*at;                                            \
+        (from) += (unit)*at;                                          \
+        FERRY_NO_UNROLL                                               \
+        for (; at + 3 * items < (count); at += 4 * items) {           \
+            FERRY_UNROLL                                              \
+            for (uint32_t i = 0; i < 4; i++, (to) += (unit)*items, (from) += (unit)*items) \
+                fetch(to, from);                                      \
+        }                                                             \
+        FERRY_NO_UNROLL                                               \
+        for (; at < (count); at += items, (to) += (unit)*items, (from) += (unit)*items) \
+            fetch(to, from);                                          \
+    }
+
 /* The same as fetches or block reads, where the device has them and the source's alignment allows.
  */
 FERRY_INLINE void ferry_fetch_chunks(ferry_local_bytes to, ferry_global_const_bytes from,
                                      uint32_t chunks)
 {
 #ifdef FERRY_HAS_ASYNC_FETCH
-    uint32_t rank = ferry_item_rank(), items = ferry_group_items();
     if (ferry_skew(from, 16) == 0) {
-        FERRY_NO_UNROLL
-        for (uint32_t at = 16 * rank; at < 16 * chunks; at += 16 * items)
-            ferry_fetch16(to + at, from + at);
+        FERRY_FETCH_UNITS(ferry_fetch16, 16, to, from, chunks)
         return;
     }
     if (ferry_skew(from, 4) == 0) {
-        FERRY_NO_UNROLL
-        for (uint32_t at = 4 * rank; at < 16 * chunks; at += 4 * items)
-            ferry_fetch4(to + at, from + at);
+        FERRY_FETCH_UNITS(ferry_fetch4, 4, to, from, 4 * chunks)
         return;
     }
 #endif
