@@ -16,11 +16,6 @@
 /* The pitch is whole chunks already, and this tells the compiler. */
 #define LOCAL_PITCH(p) ((p).local_pitch / 16 * 16)
 
-/* A run of items takes a span of a row in words: each so many, this far apart. */
-#define SPAN_ITEMS 32
-#define ITEM_WORDS 4
-#define WORD_STEP (4 * SPAN_ITEMS)
-
 typedef struct staging {
     /* Each row that the group reads, in its first plane, and the offset of each plane from src's
      * first. Rows of zeros are read from the first row, and a plane of zeros has -1. */
@@ -32,8 +27,10 @@ typedef struct staging {
     uint32_t first, end;   /* the bytes of a staged row that the image has and the tile needs */
     uint32_t above, below; /* the rows outside these are zeros */
     uint32_t side_cols;
-    bool in_chunks;
-    ferry_global_const_bytes top_row; /* if no row lies beyond the image, in place of the table */
+    ferry_global_const_bytes top_row; /* in place of the table, if no row lies beyond the image */
+    /* A row's body is the whole chunks from the tile's first column on. The items lie over those,
+     * and each keeps its own all the way down. The words on both sides of it are its rim. */
+    uint32_t chunks, own_chunk, own_row, row_step, rim_words;
 } staging;
 
 #define SIDE_OF_ZEROS INT16_MIN
@@ -75,7 +72,12 @@ FERRY_INLINE staging plan_staging(ferry_local_bytes tables, ferry_global_const_b
     s.start = (int64_t)(t.left * ELEM) - HALO_BYTES;
     s.first = HALO_BYTES - (NEAR - before) * ELEM;
     s.end = HALO_BYTES + inside * ELEM;
-    s.in_chunks = p.has_whole_chunks && s.start + (s.end + 15) / 16 * 16 <= (int64_t)p.cols * ELEM;
+    s.chunks = ferry_min(inside, p.tile_cols) * ELEM / 16;
+    s.rim_words = (s.end + 3 * MAY_LIE_LATE + 3) / 4 - s.first / 4 - 4 * s.chunks;
+    uint32_t sharing = ferry_clamp(s.chunks, 1U, ITEMS);
+    s.own_row = small_quotient(RANK, sharing);
+    s.row_step = small_quotient(ITEMS, sharing);
+    s.own_chunk = s.own_row < s.row_step ? RANK - s.own_row * sharing : s.chunks;
     return s;
 }
 
@@ -91,63 +93,52 @@ FERRY_INLINE ferry_global_const_bytes row_in_image(band b, uint32_t row, staging
     return (s.top_row ? s.top_row + (b.top + row) * p.src_pitch : s.rows[b.top + row]) + b.plane;
 }
 
-/* 2^bits items lie side by side on each row. This one is `at` bytes into them, and takes a chunk if
- * `words` is 0. A single word may lie past the row's end. */
-FERRY_INLINE void fetch_column(ferry_local_bytes staged, band b, uint32_t at, uint32_t bits,
-                               uint32_t words, staging s, stencil_shape p)
+/* The item's column of the body: a chunk, or four words that lie a quarter of the body apart. */
+FERRY_INLINE void fetch_column(ferry_local_bytes staged, band b, uint32_t chunk, bool in_chunks,
+                               staging s, stencil_shape p)
 {
-    uint32_t row = RANK >> bits, step = ITEMS >> bits;
-    if (row >= b.rows || at >= s.end + 3 * (MAY_LIE_LATE && words == 1))
-        return;
+    uint32_t row = s.own_row, at = HALO_BYTES + (in_chunks ? 16 : 4) * chunk;
+    uint32_t to_step = s.row_step * LOCAL_PITCH(p);
+    uint64_t from_step = s.row_step * p.src_pitch;
     ferry_local_bytes to = staged + (row * LOCAL_PITCH(p) + at);
     ferry_global_const_bytes from = row_in_image(b, row, s, p) + (s.start + at);
     FERRY_NO_UNROLL
-    for (; words == 0 && s.top_row && row + 3 * step < b.rows; row += 4 * step) {
+    for (; in_chunks && s.top_row && row + 3 * s.row_step < b.rows; row += 4 * s.row_step) {
         FERRY_UNROLL
-        for (uint32_t i = 0; i < 4; i++, to += step * LOCAL_PITCH(p), from += step * p.src_pitch)
+        for (uint32_t i = 0; i < 4; i++, to += to_step, from += from_step)
             ferry_fetch16_wide(to, from);
     }
     FERRY_NO_UNROLL
-    for (; row < b.rows; row += step, to += step * LOCAL_PITCH(p), from += step * p.src_pitch) {
+    for (; row < b.rows; row += s.row_step, to += to_step, from += from_step) {
         if (!s.top_row)
             from = s.rows[b.top + row] + (b.plane + s.start + at);
-        uint32_t late = MAY_LIE_LATE ? ferry_skew(from, 4) : 0;
-        if (words == 0)
+        ferry_global_const_bytes word = from - (MAY_LIE_LATE ? ferry_skew(from, 4) : 0);
+        if (in_chunks)
             ferry_fetch16_wide(to, from);
         FERRY_UNROLL
-        for (uint32_t w = 0; w < words; w++)
-            if (words > 1 || !MAY_LIE_LATE || at < s.end + late)
-                ferry_fetch4(to + w * WORD_STEP, from - late + w * WORD_STEP);
+        for (uint32_t w = 0; !in_chunks && w < 4; w++, word += 4 * s.chunks)
+            ferry_fetch4(to + 4 * s.chunks * w, word);
     }
-}
-
-/* Of `count` things in a row, the next that items take side by side: 2 to the power of this. */
-FERRY_INLINE uint32_t bits_for(uint32_t count)
-{
-    return 31 - ferry_clz(ferry_min(count + (count + 1) / 3, ITEMS & (0 - ITEMS)));
 }
 
 FERRY_INLINE void fetch_band(ferry_local_bytes staged, band b, staging s, stencil_shape p)
 {
-    uint32_t at = s.in_chunks ? s.first / 16 * 16 : s.first / 4 * 4;
     FERRY_NO_UNROLL
-    while (at < s.end + 3 * (MAY_LIE_LATE && !s.in_chunks)) {
-        uint32_t spans = at < s.end ? (s.end - at) / (ITEM_WORDS * WORD_STEP) : 0, bits;
-        if (s.in_chunks) {
-            bits = bits_for((s.end - at + 15) / 16);
-            fetch_column(staged, b, at + 16 * (RANK & ((1U << bits) - 1)), bits, 0, s, p);
-            at += 16U << bits;
-        } else if (spans > 0 && ITEMS % SPAN_ITEMS == 0) {
-            bits = 31 - ferry_clz(ferry_min(spans * SPAN_ITEMS, ITEMS & (0 - ITEMS)));
-            uint32_t own = RANK & ((1U << bits) - 1);
-            fetch_column(staged, b, at + 4 * (own + own / SPAN_ITEMS * SPAN_ITEMS * (ITEM_WORDS - 1)),
-                         bits, ITEM_WORDS, s, p);
-            at += 4U * ITEM_WORDS << bits;
-        } else {
-            bits = bits_for((s.end + 3 * MAY_LIE_LATE - at + 3) / 4);
-            fetch_column(staged, b, at + 4 * (RANK & ((1U << bits) - 1)), bits, 1, s, p);
-            at += 4U << bits;
-        }
+    for (uint32_t chunk = s.own_chunk; chunk < s.chunks && s.own_row < b.rows; chunk += ITEMS) {
+        if (p.has_whole_chunks)
+            fetch_column(staged, b, chunk, true, s, p);
+        else
+            fetch_column(staged, b, chunk, false, s, p);
+    }
+    FERRY_NO_UNROLL
+    for (uint32_t cell = ITEMS - 1 - RANK; cell < b.rows * s.rim_words; cell += ITEMS) {
+        uint32_t row = small_quotient(cell, s.rim_words);
+        uint32_t at = 4 * (s.first / 4 + cell - row * s.rim_words);
+        at += at < HALO_BYTES ? 0 : 16 * s.chunks;
+        ferry_global_const_bytes from = row_in_image(b, row, s, p) + (s.start + at);
+        uint32_t late = MAY_LIE_LATE ? ferry_skew(from, 4) : 0;
+        if (!MAY_LIE_LATE || at < s.end + late)
+            ferry_fetch4(staged + (row * LOCAL_PITCH(p) + at), from - late);
     }
     FERRY_NO_UNROLL
     for (uint32_t row = RANK; MAY_LIE_LATE && row < b.rows; row += ITEMS)

@@ -131,10 +131,10 @@ FERRY_INLINE uint32_t take_batches(column_state *s, const operands *from, uint64
     FERRY_NO_UNROLL
     for (; row + DEPTH <= rows; row += DEPTH, first += DEPTH * width) {
         /* A line holds the vectors of 8 items or more, and each asks for another row. */
-        if (s->rows_ahead && row + s->rows_ahead + DEPTH <= rows) {
+        if (SCANS && s->rows_ahead && row + s->rows_ahead + DEPTH <= rows) {
             FERRY_UNROLL
             for (uint32_t d = 0; d < DEPTH; d += 8) {
-                uint64_t i = first + (s->rows_ahead + d + RANK % ferry_min(DEPTH, 8)) * width;
+                uint64_t i = first + (s->rows_ahead + d + RANK % 8) * width;
                 ARRAYS(PREFETCH_AT)
             }
         }

@@ -88,7 +88,7 @@ typedef struct columns_params {
     columns_shape shape;
     uint64_t items, across; /* all the items, and those of a row */
     uint64_t width, last_width;
-    uint32_t rows_ahead, padding; /* not 0: an item prefetches so far down */
+    uint32_t rows_ahead, padding; /* not 0: a scan with few items prefetches so far down */
 } columns_params;
 
 typedef struct narrow_params {

@@ -17,16 +17,17 @@ static const tile_sizes middling_floats = {256, 24 << 10, 1024};
 static const tile_sizes pixels = {128, 24 << 10, 512};
 
 /* For a group that goes down rows or through planes, `bytes` is what it holds at a time. */
-static const tile_sizes bands = {128, 16 << 10, 2048}, layers = {128, 32 << 10, 512},
-                        summed_layers = {256, 32 << 10, 256};
+static const tile_sizes bands = {128, 48 << 10, 2048}, layers = {128, 32 << 10, 512},
+                        summed_layers = {128, 32 << 10, 256};
 
 enum {
     USUAL_SUM_WORDS = 72, /* that an item holds, if it can do with so few */
+    ACROSS_SUM_WORDS = 52, /* the same beside sums along the rows: 0.84 for f32 of radius 8; 0.79 at 72 */
     ACROSS_BYTES = 64,    /* of the sums that an item makes along a row, ahead of the blocks */
     BANK_ROWS = 8,        /* whose chunks, an odd number apart, cover the banks */
     DOWN_HEIGHT = 4,
-    UNROLLED_TAPS = 800,
-    WAY_SHARE = 4, /* the table of a way's rows or planes is this much smaller than a step */
+    MOST_STEP_ROWS = 32,
+    WAY_SHARE = 8, /* the table of a way's rows or planes is this much smaller than a step */
     UNIT_GROUPS = 4, /* that a compute unit holds of those that move */
 };
 
@@ -50,7 +51,7 @@ static void shrink_block(blocks *b)
     for (;;) {
         size_t rows = goes_down ? 1 : b->height, cells = b->width * rows;
         if (b->rolled * cells * b->sum_bytes / sizeof(uint32_t) <=
-            (cells > (goes_down ? 4 : 8) ? USUAL_SUM_WORDS : most))
+            (b->across && goes_down && cells > 2 ? ACROSS_SUM_WORDS : cells > (goes_down ? 4 : 8) ? USUAL_SUM_WORDS : most))
             return;
         *(rows == 1 || b->width > 2 * rows ? &b->width : &b->height) /= 2;
     }
@@ -78,9 +79,9 @@ static void choose_block(blocks *b)
     if (b->rolled > 1)
         shrink_block(b);
     /* Unrolled over more rows, a large window would outgrow the instruction cache. */
-    size_t row_taps = sums_across ? b->rolled : ferry_weight_count(request);
-    while (goes_down && b->height > 1 && b->height * b->width * row_taps > UNROLLED_TAPS)
-        b->height /= 2;
+    if (goes_down && !request->is_separable && !b->plan.zeros.is_star &&
+        ferry_weight_count(request) > STENCIL_FEW_WEIGHTS)
+        b->height = 1;
     size_t lanes = b->plan.device->info->lanes;
     b->lanes = STENCIL_SHIFTS(lanes, b->width, b->elem, b->dst_elem) ? lanes : 1;
 }
@@ -199,7 +200,8 @@ static void plan_way(const blocks *b, tile_sizes tile)
     if (b->plan.kind == FERRY_STENCIL_DOWN) {
         size_t usual = ferry_min(most, tile.row_bytes / CHUNK);
         count = cut_row(b, usual, usual);
-        size_t rows = tile.bytes / (count * b->width * (b->across ? b->sum_bytes : b->elem));
+        size_t cell_bytes = b->elem + (b->across ? b->sum_bytes : b->elem);
+        size_t rows = ferry_min(tile.bytes / (count * b->width * cell_bytes), MOST_STEP_ROWS);
         size_t step = b->across && rows >= BANK_ROWS ? BANK_ROWS : b->height;
         shape->tile_rows =
             (uint32_t)way_length(b, shape->rows, step, shape->tiles_across * shape->planes, tile);

@@ -16,6 +16,8 @@ enum {
     LOW_COLUMN_BYTES = 64, /* 0.91 for 5 rows of f64, radius 3; 0.52 at 0 */
     FEW_ROWS = 5,          /* up to this, a block is one row */
     WIDE_FEW_ROWS = 7,     /* the same past the small radii */
+    BAND_COLS = 1024, /* from here on, a band of floats beats tiles under a wide dense window, */
+    BAND_WINDOWS = 8, /* if it is this many windows high */
 };
 
 /* The first limit past the small radii, in elements. Strips are that good only with the weights in
@@ -23,7 +25,7 @@ enum {
 static const size_t wide_narrow_cols[] = {[FERRY_CLASS_GPU] = 16, [FERRY_CLASS_NVIDIA] = 128};
 
 /* In two axes and in three. An item has a sum for each row or plane of the window. */
-static const size_t fused_radius[][2] = {[FERRY_CLASS_GPU] = {8, 3}, [FERRY_CLASS_NVIDIA] = {32, 8}};
+static const size_t fused_radius[][2] = {[FERRY_CLASS_GPU] = {8, 3}, [FERRY_CLASS_NVIDIA] = {32, 4}};
 
 bool ferry_gpu_fuses(const ferry_device *device, const ferry_stencil_request *request)
 {
@@ -60,8 +62,11 @@ static ferry_stencil_kind choose_blocks(const ferry_stencil_request *request, fe
         return FERRY_STENCIL_DOWN;
     if (request->rows <= (is_small ? FEW_ROWS : WIDE_FEW_ROWS))
         return FERRY_STENCIL_FEW_ROWS;
-    if (request->is_separable ? radius > STENCIL_LIGHT_RADIUS
-                              : !is_small && (zeros.is_star || request->radius[AXIS_X] == 0))
+    bool is_large = request->dst_type == FERRY_F32 && request->cols >= BAND_COLS &&
+                    request->rows >= BAND_WINDOWS * ferry_taps(request, AXIS_Y);
+    if (request->is_separable
+            ? radius > STENCIL_LIGHT_RADIUS
+            : !is_small && (zeros.is_star || request->radius[AXIS_X] == 0 || is_large))
         return FERRY_STENCIL_DOWN;
     return FERRY_STENCIL_TILES;
 }

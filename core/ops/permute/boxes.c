@@ -13,7 +13,10 @@ enum {
     MOST_PERIOD = 1024,   /* units */
     MOST_GAP = 2 * CHUNK, /* that a row is staged with */
     SHARING_ITEMS = 8,
+    SRC_RUN_BYTES = 2048, /* enough of src for the groups that run at one time */
 };
+
+_Static_assert(BOX_BYTES + BOX_BYTES / 4 < 1 << PERMUTE_LOCAL_BITS, "a place holds any local offset");
 
 enum { NO_AXIS = PERMUTE_BOX_AXES };
 
@@ -225,22 +228,35 @@ static box_axis axis_of_boxes(const box *b, const axis *a)
                       .back = (uint16_t)(a->whole.src_step < 0 ? reach : 0)};
 }
 
-/* Neighbouring boxes share sectors. So groups go in dst's order, but for the axis that goes on with
- * the rows, which comes second. Returns their number. */
+/* The first axis along which boxes are still to be listed, in dst's order or else in src's. */
+static size_t next_axis(const box *b, const bool *is_listed, bool by_src)
+{
+    for (size_t i = 0; i < b->dims; i++) {
+        size_t k = by_src ? b->by_src[i] : i;
+        if (!is_listed[k] && !is_full(&b->axes[k]) && (!by_src || b->axes[k].whole.src_step != 0))
+            return k;
+    }
+    return NO_AXIS;
+}
+
+/* Neighbouring boxes share sectors and pages. So groups go along the axis that continues dst, and
+ * then along whichever continues the side that they cover less of. Returns their number. */
 static size_t list_axes(const box *b, box_params *p)
 {
-    size_t groups = 1, listed = 0;
-    for (size_t k = 0; k < b->dims; k++) {
-        const axis *a = &b->axes[k];
+    for (const axis *a = b->axes; a < b->axes + b->dims; a++)
         if (a->is_in_row && a->whole.src_step < 0)
             p->sizes.back += (uint32_t)((a->side - 1) * ferry_magnitude(a->whole.src_step));
-        if (is_full(a))
-            continue;
-        size_t at = listed++;
-        for (; k == b->row_open && at > 1; at--)
-            p->axes[at] = p->axes[at - 1];
-        p->axes[at] = axis_of_boxes(b, a);
-        groups *= ferry_div_up(a->whole.count, a->side);
+    bool is_listed[PERMUTE_BOX_AXES] = {0};
+    size_t groups = 1;
+    for (size_t listed = 0, k; (k = next_axis(b, is_listed, false)) != NO_AXIS; listed++) {
+        size_t other = next_axis(b, is_listed, true);
+        if (listed > 0 && other != NO_AXIS &&
+            ferry_magnitude(b->axes[other].whole.src_step) * b->axes[other].side <
+                ferry_min(ferry_magnitude(b->axes[k].whole.dst_step) * b->axes[k].side, SRC_RUN_BYTES))
+            k = other;
+        is_listed[k] = true;
+        p->axes[listed] = axis_of_boxes(b, &b->axes[k]);
+        groups *= ferry_div_up(b->axes[k].whole.count, b->axes[k].side);
     }
     return groups;
 }

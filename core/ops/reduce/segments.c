@@ -65,7 +65,7 @@ static stretch choose_stretch(const ferry_fold_request *request)
                          : !request->values.user.type || mean < SINGLE_LENGTH)
         return (stretch){1, ferry_min(CHUNKS * CHUNK / request->total_bytes | 1, 31)};
     return (stretch){CHUNK / bytes, request->is_scan            ? SCAN_CHUNKS
-                                    : mean * bytes < LONG_BYTES ? CHUNKS
+                                    : mean * bytes < LONG_BYTES || request->values.user.formula ? CHUNKS
                                                                 : LONG_CHUNKS};
 }
 

@@ -12,7 +12,6 @@ enum {
     FLIGHT_BYTES = 128,      /* that an item reads at a time, */
     DEEP_FLIGHT_BYTES = 256, /* and where they are few */
     SCAN_FLIGHT_BYTES = 64,
-    BATCHES_AHEAD = 1,
     ITEM_TOTAL_BYTES = 128,
     FOLDED_BYTES = 4096, /* a reduction takes narrow rows together, up to this */
     /* The rows that an item takes one after another. A float sum's bound allows no more. */
@@ -77,9 +76,7 @@ static ferry_status plan_reduction(column_plan *plan)
     p->width = fold * request->inner;
     p->last_width = request->length % fold * request->inner;
     plan->width = plan->is_cpu || plan->width <= p->width ? plan->width : 1;
-    size_t depth = depth_for(plan, FLIGHT_BYTES);
-    p->rows_ahead = (uint32_t)(BATCHES_AHEAD * depth);
-    FERRY_TRY(get_kernel(plan, 0, depth));
+    FERRY_TRY(get_kernel(plan, 0, depth_for(plan, FLIGHT_BYTES)));
     FERRY_TRY(plan->is_cpu ? FERRY_OK : ferry_pass_resident(plan->pass, &groups));
     size_t lines = request->segments * ferry_div_up(p->width, plan->width);
     size_t chunks = ferry_max(plan->units * groups * plan->pass->items / lines, 1);

@@ -78,9 +78,16 @@ FERRY_INLINE ferry_range_cut ferry_cut_range(uint32_t to_skew, uint32_t from_ske
             store(type, (to) + at + 2 * step, c);                                   \
             store(type, (to) + at + 3 * step, d);                                   \
         }                                                                           \
-        FERRY_NO_UNROLL                                                             \
-        for (; at < (end); at += step)                                              \
-            store(type, (to) + at, load(type, (from) + at));                        \
+        if (at < (end)) { \
+            bool has_b = at + step < (end), has_c = at + 2 * step < (end); \
+            type a = load(type, (from) + at), b = load(type, (from) + (at + has_b * step)); \
+            type c = load(type, (from) + (at + has_c * 2 * step)); \
+            store(type, (to) + at, a); \
+            if (has_b) \
+                store(type, (to) + at + step, b); \
+            if (has_c) \
+                store(type, (to) + at + 2 * step, c); \
+        } \
     }
 #define FERRY_LOAD_UNALIGNED(type, from) ferry_load16_unaligned(from)
 
