@@ -62,9 +62,10 @@
 /* Element `index` of an array of words. */
 #define ELEMENT(row, words, index) JOIN(ELEMENT_, KIND_OF(row))(row, words, index)
 #define ELEMENT_UNSIGNED(row, words, index) FROM_BITS(row, get_bits(words, index, SIZE_OF(row)))
-#define ELEMENT_SIGNED(row, words, index)                                                       \
-    FROM_BITS(row, SIZE_OF(row) == 8 ? get_bits(words, index, 8)                                \
-                                     : (words)[(index)*SIZE_OF(row) / 4] >> (index)*SIZE_OF(row) % 4 * 8)
+#define ELEMENT_SIGNED(row, words, index)          \
+    FROM_BITS(row, SIZE_OF(row) == 8               \
+                       ? get_bits(words, index, 8) \
+                       : (words)[(index)*SIZE_OF(row) / 4] >> (index)*SIZE_OF(row) % 4 * 8)
 #define ELEMENT_FLOAT(row, words, index) JOIN(ELEMENT_, NAME_OF(row))(row, words, index)
 #define ELEMENT_f32 ELEMENT_UNSIGNED
 #define ELEMENT_f64 ELEMENT_UNSIGNED

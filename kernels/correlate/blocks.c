@@ -32,7 +32,8 @@ FERRY_INLINE deal plan_deal(tile t, stencil_shape p)
 /* The item's block, where that of its run's first working lane is `first`. */
 FERRY_INLINE block find_block(deal d, uint32_t first, stencil_shape p)
 {
-    uint32_t lane = RANK % LANES, own = first + lane - d.spare, index = ferry_min(own, d.blocks - 1);
+    uint32_t lane = RANK % LANES, own = first + lane - d.spare,
+             index = ferry_min(own, d.blocks - 1);
     uint32_t down = GOES_DOWN ? 0 : small_quotient(index, d.across);
     block b = {down * HEIGHT, index - down * d.across, false};
     b.is_wanted = lane >= d.spare && index == own && (b.col >= p.overlap || d.is_leftmost);
@@ -50,8 +51,7 @@ FERRY_INLINE void make_block(output out, block b, sum_t *sums, window w, weights
 }
 
 /* What step `step` reads, of the `rows` in the table. */
-FERRY_INLINE band band_at(staging s, uint32_t rows, uint32_t step,
-                          stencil_shape p)
+FERRY_INLINE band band_at(staging s, uint32_t rows, uint32_t step, stencil_shape p)
 {
     int64_t plane = RADIUS_Z > 0 ? s.planes[step] : 0;
     band b = {ferry_max(plane, (int64_t)0), GOES_DOWN ? step * p.step_rows : 0, rows, plane < 0};
@@ -73,8 +73,9 @@ FERRY_KERNEL void ferry_correlate_blocks(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(s
     uint32_t planes =
         RADIUS_Z > 0 ? (uint32_t)ferry_min(p.planes - front, p.tile_planes) + 2 * RADIUS_Z : 0;
     ferry_global_const_bytes src = RANGE(src) + (RADIUS_Z > 0 ? 0 : front * p.src_plane_pitch);
-    staging s = plan_staging(memory + p.table_offset, src, t, FEW_ROWS ? 0 : (int64_t)t.top - RADIUS_Y,
-                             rows, (int64_t)front - RADIUS_Z, planes, p);
+    staging s =
+        plan_staging(memory + p.table_offset, src, t, FEW_ROWS ? 0 : (int64_t)t.top - RADIUS_Y,
+                     rows, (int64_t)front - RADIUS_Z, planes, p);
     FERRY_LOCAL_PTR(uint16_t) staged_rows = (FERRY_LOCAL_PTR(uint16_t))s.sides + 2 * NEAR;
     for (uint32_t row = RANK; FEW_ROWS && row < t.rows + 2 * RADIUS_Y; row += ITEMS) {
         int64_t source = ferry_border_index((int64_t)row - RADIUS_Y, t.rows, p.border);

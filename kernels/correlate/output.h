@@ -50,7 +50,8 @@ typedef struct block {
     bool is_wanted;
 } block;
 
-/* The elements of a block's row that are among the `end` bytes of dst's, where it begins at `at`. */
+/* The elements of a block's row that are among the `end` bytes of dst's, where it begins at `at`.
+ */
 FERRY_INLINE void put_part(ferry_global_bytes to, const uint32_t *words, int32_t at, int32_t end)
 {
     uint32_t first = (uint32_t)ferry_max(-at, 0) / DST_ELEM;
@@ -84,8 +85,8 @@ FERRY_INLINE void put_block(output out, block b, uint32_t *words, stencil_shape 
         FERRY_UNROLL
         for (uint32_t y = 0; y < HEIGHT; y++)
             if (row + y < rows)
-                store_words(out.packed + ((b.top + y) * p.output_pitch + at),
-                            words + y * ROW_WORDS, ROW_BYTES);
+                store_words(out.packed + ((b.top + y) * p.output_pitch + at), words + y * ROW_WORDS,
+                            ROW_BYTES);
     } else if (b.col >= p.overlap && at + ROW_BYTES <= out.row_bytes) {
         FERRY_UNROLL
         for (uint32_t y = 0; y < HEIGHT; y++, to += p.dst_pitch) {

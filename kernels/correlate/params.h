@@ -23,7 +23,7 @@
 #define STENCIL_SUM_BYTES(elem_bytes, dst_bytes) ((elem_bytes) == 8 || (dst_bytes) == 8 ? 8U : 4U)
 
 /* Whether lanes can shift the rows of their blocks to each other. Both sides need whole words. */
-#define STENCIL_SHIFTS(lanes, width, elem_bytes, dst_bytes)                       \
+#define STENCIL_SHIFTS(lanes, width, elem_bytes, dst_bytes)                        \
     ((lanes) >= 32 && (width) * (elem_bytes) >= 4 && (width) * (dst_bytes) >= 4 && \
      (width) * (dst_bytes) <= 16)
 

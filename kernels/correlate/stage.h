@@ -36,8 +36,9 @@ typedef struct staging {
 #define SIDE_OF_ZEROS INT16_MIN
 
 /* The tables are readable after the next barrier. */
-FERRY_INLINE staging plan_staging(ferry_local_bytes tables, ferry_global_const_bytes image, tile t, int64_t top, uint32_t rows,
-                                  int64_t front, uint32_t planes, stencil_shape p)
+FERRY_INLINE staging plan_staging(ferry_local_bytes tables, ferry_global_const_bytes image, tile t,
+                                  int64_t top, uint32_t rows, int64_t front, uint32_t planes,
+                                  stencil_shape p)
 {
     staging s;
     s.rows = (FERRY_LOCAL_PTR(ferry_global_const_bytes))tables;
@@ -66,7 +67,9 @@ FERRY_INLINE staging plan_staging(ferry_local_bytes tables, ferry_global_const_b
     for (uint32_t col = ITEMS - 1 - RANK; NEAR > 0 && col < s.side_cols; col += ITEMS) {
         int64_t x = (col < before ? 0 : (int64_t)p.cols) + (int32_t)(col - before);
         x = ferry_border_element(x, (int64_t)p.pixels, CHANNELS, p.border);
-        s.sides[col] = (int16_t)(x < 0 ? SIDE_OF_ZEROS : x <= INT16_MAX / 2 ? x : x - (int64_t)p.cols);
+        s.sides[col] = (int16_t)(x < 0                ? SIDE_OF_ZEROS
+                                 : x <= INT16_MAX / 2 ? x
+                                                      : x - (int64_t)p.cols);
     }
 
     s.start = (int64_t)(t.left * ELEM) - HALO_BYTES;

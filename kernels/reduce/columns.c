@@ -1,6 +1,6 @@
 /* Reduces or, with SCANS, scans down columns. An item takes WIDTH neighbouring ones through a chunk
- * of the rows, DEPTH rows at a time. A scan of several chunks has SCANS at IN_CHUNKS. It starts from the totals of those
- * before, and keeps its levels apart as runs.h says. */
+ * of the rows, DEPTH rows at a time. A scan of several chunks has SCANS at IN_CHUNKS. It starts
+ * from the totals of those before, and keeps its levels apart as runs.h says. */
 #include "levels.h"
 
 /* Without DEPTH it is for a processor, whose compiler makes vectors of long loops. */

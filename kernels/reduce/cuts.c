@@ -1,8 +1,8 @@
 /* Finds the ragged segment that is open as each tile begins, and clears the tiles' signals. */
 #include "tiles.h"
 
-FERRY_KERNEL void ferry_reduce_cuts(FIRST_GROUP, RANGE_OUT(cuts), RANGE_IN(offsets), RANGE_OUT(signals),
-                                    segment_shape p)
+FERRY_KERNEL void ferry_reduce_cuts(FIRST_GROUP, RANGE_OUT(cuts), RANGE_IN(offsets),
+                                    RANGE_OUT(signals), segment_shape p)
 {
     segment_list list = {p, RANGE(offsets), 0};
     uint64_t tile = (uint64_t)GROUP * ITEMS + RANK, low = 0, high = p.segments;

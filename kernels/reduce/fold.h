@@ -27,7 +27,8 @@ typedef TYPE_OF(DST) dst_t;
 #define WIDE_IDENTITY_OF(row) JOIN(ferry_identity_, WIDE_OF(row))(VALUE_OP)
 #define IDENTITY_OF(row) JOIN(IDENTITY_, KIND_OF(row))(row)
 #define IDENTITY_FLOAT WIDE_IDENTITY_OF
-#define IDENTITY_SIGNED(row) (WIDE_IDENTITY_OF(row) >> (SIZE_OF(row) < 4 ? 32 - 8 * SIZE_OF(row) : 0))
+#define IDENTITY_SIGNED(row) \
+    (WIDE_IDENTITY_OF(row) >> (SIZE_OF(row) < 4 ? 32 - 8 * SIZE_OF(row) : 0))
 #define IDENTITY_UNSIGNED IDENTITY_SIGNED
 
 /* NEUTRAL changes no total that it is combined with. EMPTY is the result for no values. */
@@ -50,7 +51,8 @@ typedef struct {
 /* A NaN has no index. A total without one has the value that beats nothing. */
 FERRY_INLINE total_t total_of(value_t value, uint64_t index)
 {
-    total_t made = {value == value ? value : WIDE_IDENTITY_OF(TYPE), value == value ? (index_t)index : NO_INDEX};
+    total_t made = {value == value ? value : WIDE_IDENTITY_OF(TYPE),
+                    value == value ? (index_t)index : NO_INDEX};
     return made;
 }
 

@@ -1,6 +1,7 @@
 /* Reduces or, with SCANS, scans down columns whose rows are short. A tile is one range of whole
  * rows: a few batches, or a chunk of one. It waits in local memory, and an item goes down a part of
- * one column at a time. The parts' totals are folded in runs, and then the runs', as runs.h says. */
+ * one column at a time. The parts' totals are folded in runs, and then the runs', as runs.h says.
+ */
 #include "levels.h"
 #include "runs.h"
 #include "staged.h"
@@ -204,8 +205,7 @@ FERRY_KERNEL void ferry_reduce_narrow(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(tota
     FERRY_EACH_CELL (cell, scans ? t.batches * p.parts : 0, t.inner)
         scan_piece(&t, cell, output, p);
     ferry_barrier();
-    ferry_unstage_unsynced(to,
-                           output + t.s.first * SIZE_OF(DST),
+    ferry_unstage_unsynced(to, output + t.s.first * SIZE_OF(DST),
                            scans ? (t.s.end - t.s.first) * SIZE_OF(DST) : 0);
 #endif
 }

@@ -94,7 +94,7 @@ typedef struct columns_params {
 typedef struct narrow_params {
     columns_shape shape;
     uint32_t tile_batches;
-    uint32_t part_rows, parts, runs;       /* of a column in a tile */
+    uint32_t part_rows, parts, runs;      /* of a column in a tile */
     uint32_t output_offset, parts_offset; /* in local memory */
 } narrow_params;
 

@@ -1,11 +1,12 @@
 /* Reduces segments of neighbouring elements, in their order. A stretch is STRETCH chunks of
- * CHUNK_ELEMS elements, and leaves each chunk's running total. An item then takes a segment: the running total at its last
- * whole chunk, and the loose elements at its two ends. After the stretches come the places
- * where its segments end. */
+ * CHUNK_ELEMS elements, and leaves each chunk's running total. An item then takes a segment: the
+ * running total at its last whole chunk, and the loose elements at its two ends. After the
+ * stretches come the places where its segments end. */
 #include "segments.h"
 
 #define CHUNK_BYTES (CHUNK_ELEMS * SIZE_OF(TYPE))
-#define WHOLE_CHUNK(place) (((place) + CHUNK_ELEMS - 1) / CHUNK_ELEMS) /* the first from there on */
+#define WHOLE_CHUNK(place) (((place) + CHUNK_ELEMS - 1) / CHUNK_ELEMS) /* the first from there on \
+                                                                        */
 
 /* The chunks from `first` up to `end` of some places, and where the loose ones before them end and
  * those after them begin. */
@@ -29,8 +30,9 @@ FERRY_INLINE total_t total_of_tile(const job *work, uint32_t tile)
     uint32_t first = work->start > s.base + s.first ? place_of(s, work->start) : s.first;
     split parts = split_places(first, s.end);
     total_t whole = fold_alone(work->from, s.base, CHUNK_ELEMS, STRETCH, parts.first, parts.end);
-    return combine(combine(fold_in_order(work->from, s.base + first, parts.head_end - first), whole),
-                   fold_in_order(work->from, s.base + parts.tail, s.end - parts.tail));
+    return combine(
+        combine(fold_in_order(work->from, s.base + first, parts.head_end - first), whole),
+        fold_in_order(work->from, s.base + parts.tail, s.end - parts.tail));
 }
 
 #include "chain.h"

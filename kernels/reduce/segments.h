@@ -16,7 +16,8 @@ typedef struct {
     uint32_t stretch;
 } job;
 
-FERRY_INLINE staged_values place_tile(ferry_local_bytes memory, const operands *from, tile_span span)
+FERRY_INLINE staged_values place_tile(ferry_local_bytes memory, const operands *from,
+                                      tile_span span)
 {
     uint32_t first = first_place(from, span.first, ORDER_MATTERS);
     staged_values s = {memory, span.first - first, first,

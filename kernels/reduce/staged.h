@@ -54,9 +54,9 @@ typedef struct {
 } staged_values;
 
 #if IS_PLAIN
-#define begin_staging(s, from)                                                   \
-    ferry_ticket ticket =                                                        \
-        ferry_stage_begin((s).tile + (s).first * SIZE_OF(TYPE),                  \
+#define begin_staging(s, from)                                                    \
+    ferry_ticket ticket =                                                         \
+        ferry_stage_begin((s).tile + (s).first * SIZE_OF(TYPE),                   \
                           (from)->at[0] + ((s).base + (s).first) * SIZE_OF(TYPE), \
                           ((s).end - (s).first) * SIZE_OF(TYPE))
 #define finish_staging(s, from) ferry_stage_wait(ticket)

@@ -8,8 +8,8 @@
 
 /* As look_back. Returns how many levels of `seen` have a carry.
  *
- * A block's signal comes a whole trip to memory after its tiles'. Exact totals may be combined in any
- * order, so they take the tiles of the nearest blocks one by one, and do not wait for that. */
+ * A block's signal comes a whole trip to memory after its tiles'. Exact totals may be combined in
+ * any order, so they take the tiles of the nearest blocks one by one, and do not wait for that. */
 FERRY_INLINE uint32_t look_all_the_way_back(const job *work, chain c, uint32_t tile, total_t own,
                                             local_totals seen)
 {

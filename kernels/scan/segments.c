@@ -1,8 +1,8 @@
 /* Scans segments of neighbouring elements. There is a bit for each place, which says whether it is
  * a head. A user's operator takes one element at a time, so that it sees nothing else; for the
  * others, values that change nothing fill up the first and the last chunk. */
-#include "../reduce/alone.h"
 #include "../reduce/segments.h"
+#include "../reduce/alone.h"
 
 #define CHUNK_ELEMS (OP == CUSTOM ? 1U : 16U / SIZE_OF(DST))
 
@@ -91,9 +91,9 @@ FERRY_INLINE void scan_stretch(const tile_state *t, staged_values s, stretch own
     }
 }
 
-FERRY_KERNEL void ferry_scan_segments(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(offsets), RANGE_IN(cuts),
-                                      RANGE_OUT(signals) OPERAND_PARAMS, segments_params p,
-                                      ferry_local_arg space)
+FERRY_KERNEL void ferry_scan_segments(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(offsets),
+                                      RANGE_IN(cuts), RANGE_OUT(signals) OPERAND_PARAMS,
+                                      segments_params p, ferry_local_arg space)
 {
     DECLARE_OPERANDS
     segment_list list = {p.shape, RANGE(offsets), (FERRY_GLOBAL const uint64_t *)RANGE(cuts)};

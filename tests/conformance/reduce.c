@@ -53,7 +53,10 @@ static void for_segment_folds(void (*check)(fold_call call, fold how))
                           FOLD(F32, U64, ARGMAX), through_formula(FOLD(U8, U64, SUM)),
                           FOLD(F16, F16, SUM),    FOLD(I16, I16, MIN),
                           FOLD(I64, U32, ARGMIN), custom_bytes,
-                          custom_largest,         custom_number, FOLD(I8, I32, ARGMAX), FOLD(U8, I64, ARGMIN), FOLD(I8, I64, SUM), through_formula(FOLD(BF16, U32, ARGMIN)), FOLD(U16, U64, MAX), FOLD(F16, F32, MIN)};
+                          custom_largest,         custom_number,
+                          FOLD(I8, I32, ARGMAX),  FOLD(U8, I64, ARGMIN),
+                          FOLD(I8, I64, SUM),     through_formula(FOLD(BF16, U32, ARGMIN)),
+                          FOLD(U16, U64, MAX),    FOLD(F16, F32, MIN)};
     for (size_t i = 0; i < (is_thorough() ? COUNT_OF(folds) : by_level(2, 4, 0)); i++)
         check(REDUCE, folds[i]);
 }

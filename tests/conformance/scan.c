@@ -73,9 +73,10 @@ TEST(of_a_formula_that_makes_structs)
 static void for_segment_folds(void (*check)(fold_call call, fold how))
 {
     const fold folds[] = {
-        FOLD(F32, F32, SUM), custom_triple,       through_formula(FOLD(U8, U8, SUM)),
-        FOLD(F16, F16, SUM), FOLD(I32, I64, MIN), custom_bytes,
-        custom_largest,      custom_number, FOLD(I8, I8, MAX), FOLD(U8, U64, SUM), FOLD(BF16, F32, MIN), through_formula(FOLD(F32, F32, MAX))};
+        FOLD(F32, F32, SUM), custom_triple,        through_formula(FOLD(U8, U8, SUM)),
+        FOLD(F16, F16, SUM), FOLD(I32, I64, MIN),  custom_bytes,
+        custom_largest,      custom_number,        FOLD(I8, I8, MAX),
+        FOLD(U8, U64, SUM),  FOLD(BF16, F32, MIN), through_formula(FOLD(F32, F32, MAX))};
     for (size_t i = 0; i < (is_thorough() ? COUNT_OF(folds) : by_level(2, 3, 0)); i++)
         check(SCAN, folds[i]);
 }

@@ -22,12 +22,13 @@ static const tile_sizes bands = {128, 48 << 10, 2048}, layers = {128, 32 << 10, 
 
 enum {
     USUAL_SUM_WORDS = 72, /* that an item holds, if it can do with so few */
-    ACROSS_SUM_WORDS = 52, /* the same beside sums along the rows: 0.84 for f32 of radius 8; 0.79 at 72 */
-    ACROSS_BYTES = 64,    /* of the sums that an item makes along a row, ahead of the blocks */
-    BANK_ROWS = 8,        /* whose chunks, an odd number apart, cover the banks */
+    ACROSS_SUM_WORDS =
+        52, /* the same beside sums along the rows: 0.84 for f32 of radius 8; 0.79 at 72 */
+    ACROSS_BYTES = 64, /* of the sums that an item makes along a row, ahead of the blocks */
+    BANK_ROWS = 8,     /* whose chunks, an odd number apart, cover the banks */
     DOWN_HEIGHT = 4,
     MOST_STEP_ROWS = 32,
-    WAY_SHARE = 8, /* the table of a way's rows or planes is this much smaller than a step */
+    WAY_SHARE = 8,   /* the table of a way's rows or planes is this much smaller than a step */
     UNIT_GROUPS = 4, /* that a compute unit holds of those that move */
 };
 
@@ -51,7 +52,9 @@ static void shrink_block(blocks *b)
     for (;;) {
         size_t rows = goes_down ? 1 : b->height, cells = b->width * rows;
         if (b->rolled * cells * b->sum_bytes / sizeof(uint32_t) <=
-            (b->across && goes_down && cells > 2 ? ACROSS_SUM_WORDS : cells > (goes_down ? 4 : 8) ? USUAL_SUM_WORDS : most))
+            (b->across && goes_down && cells > 2 ? ACROSS_SUM_WORDS
+             : cells > (goes_down ? 4 : 8)       ? USUAL_SUM_WORDS
+                                                 : most))
             return;
         *(rows == 1 || b->width > 2 * rows ? &b->width : &b->height) /= 2;
     }
@@ -62,20 +65,21 @@ static void choose_block(blocks *b)
     const ferry_stencil_request *request = b->plan.request;
     const size_t *radius = request->radius;
     bool goes_down = b->plan.kind == FERRY_STENCIL_DOWN;
-    bool is_long_row = radius[AXIS_X] > STENCIL_SMALL_RADIUS && radius[AXIS_Y] + radius[AXIS_Z] == 0;
+    bool is_long_row =
+        radius[AXIS_X] > STENCIL_SMALL_RADIUS && radius[AXIS_Y] + radius[AXIS_Z] == 0;
     size_t widest = ferry_max(radius[AXIS_X], radius[AXIS_Y]);
     b->rolled = ferry_taps(request, goes_down ? AXIS_Y : AXIS_Z);
     bool sums_across = request->is_separable && b->rolled > 1 &&
                        (goes_down ? radius[AXIS_X] : widest) > STENCIL_LIGHT_RADIUS;
     b->across = sums_across ? ACROSS_BYTES / b->sum_bytes : 0;
     /* Along a long row, a wide block shares more conversions. */
-    b->width = CHUNK / (sums_across ? b->sum_bytes
-                                    : ferry_max(b->elem,
-                                                is_long_row && b->dst_elem < 8 ? 1 : b->dst_elem));
-    b->height = goes_down                                                ? DOWN_HEIGHT
+    b->width = CHUNK / (sums_across
+                            ? b->sum_bytes
+                            : ferry_max(b->elem, is_long_row && b->dst_elem < 8 ? 1 : b->dst_elem));
+    b->height = goes_down                                               ? DOWN_HEIGHT
                 : b->plan.kind == FERRY_STENCIL_FEW_ROWS || is_long_row ? 1
                 : b->width == CHUNK && widest > 1 && b->rolled == 1     ? 2
-                                                                         : 4;
+                                                                        : 4;
     if (b->rolled > 1)
         shrink_block(b);
     /* Unrolled over more rows, a large window would outgrow the instruction cache. */
@@ -93,11 +97,12 @@ static ferry_status get_variant(const blocks *b)
     bool is_star = b->plan.zeros.is_star, has_zeros = b->plan.zeros.has_others;
     /* An integer times 0 is 0, so there a skip would only cost time. */
     bool may_be_nan = ferry_type_is_float(request->type) || request->is_separable;
-    bool has_fixed_rows = 
+    bool has_fixed_rows =
         !STENCIL_LOOPS_OVER_ROWS(b->plan.kind, request->radius[AXIS_Z], request->radius[AXIS_Y]);
     bool skips = may_be_nan && (has_zeros || (is_star && !has_fixed_rows));
     bool is_scaled = request->is_separable && !request->radius[AXIS_Z] && *request->weights != 1;
-    const char *window = is_scaled ? "STENCIL_SCALED" : request->is_separable       ? "STENCIL_SEPARABLE"
+    const char *window = is_scaled                   ? "STENCIL_SCALED"
+                         : request->is_separable     ? "STENCIL_SEPARABLE"
                          : is_star && has_fixed_rows ? "STENCIL_STAR"
                                                      : "STENCIL_DENSE";
     return ferry_variant_get(
@@ -107,8 +112,8 @@ static ferry_status get_variant(const blocks *b)
                        {"RADIUS_Z", .number = request->radius[AXIS_Z]},
                        {"RADIUS_Y", .number = request->radius[AXIS_Y]},
                        {"RADIUS_X", .number = request->radius[AXIS_X]}, {"WINDOW", .text = window},
-                       {"SKIPS", .number = skips}, {"ACROSS", .number = b->across}, {"WAY", .text = ways[b->plan.kind]},
-                       {"HEIGHT", .number = b->height}),
+                       {"SKIPS", .number = skips}, {"ACROSS", .number = b->across},
+                       {"WAY", .text = ways[b->plan.kind]}, {"HEIGHT", .number = b->height}),
         &b->plan.pass->kernel);
 }
 
@@ -185,7 +190,8 @@ static void plan_tile(const blocks *b, tile_sizes tile)
 static size_t way_length(const blocks *b, size_t total, size_t step, size_t across, tile_sizes tile)
 {
     size_t groups = UNIT_GROUPS * b->plan.device->info->compute_units, start = b->rolled - 1 + step;
-    size_t length = b->rolled - 1, most = ferry_min(total, tile.bytes / WAY_SHARE / sizeof(int64_t));
+    size_t length = b->rolled - 1,
+           most = ferry_min(total, tile.bytes / WAY_SHARE / sizeof(int64_t));
     while (length < most && length * length < 2 * start * total * across / groups)
         length += length / 8 + 1;
     return ferry_even_piece(total, length, 1);
@@ -205,8 +211,7 @@ static void plan_way(const blocks *b, tile_sizes tile)
         size_t step = b->across && rows >= BANK_ROWS ? BANK_ROWS : b->height;
         shape->tile_rows =
             (uint32_t)way_length(b, shape->rows, step, shape->tiles_across * shape->planes, tile);
-        shape->step_rows =
-            (uint32_t)ferry_even_piece(shape->tile_rows + b->rolled - 1, rows, step);
+        shape->step_rows = (uint32_t)ferry_even_piece(shape->tile_rows + b->rolled - 1, rows, step);
     } else {
         size_t usual = ferry_min(most, tile.row_bytes / CHUNK);
         size_t across = cut_row(b, usual, ferry_min(most, usual * 3 / 2));
@@ -214,7 +219,8 @@ static void plan_way(const blocks *b, tile_sizes tile)
         shape->tile_rows = (uint32_t)ferry_even_piece(shape->rows, rows, b->height);
         shape->step_rows = shape->tile_rows;
         shape->tile_planes = (uint32_t)way_length(
-            b, shape->planes, 1, shape->tiles_across * ferry_div_up(shape->rows, shape->tile_rows), tile);
+            b, shape->planes, 1, shape->tiles_across * ferry_div_up(shape->rows, shape->tile_rows),
+            tile);
         count = across * shape->tile_rows / b->height;
     }
     b->plan.pass->items =
@@ -241,10 +247,11 @@ static bool fit_tiles(const blocks *b, tile_sizes tile, bool has_output_tile)
         (b->rolled > 1 ? plan_way : plan_tile)(b, tile);
         size_t rows = shape->step_rows + halo_rows(b);
         shape->lateness_offset = (uint32_t)(rows * shape->local_pitch);
-        shape->buffer_bytes = (uint32_t)(shape->lateness_offset +
-                                         (b->elem < sizeof(uint32_t) ? ferry_round_up(rows, CHUNK) : 0));
+        shape->buffer_bytes =
+            (uint32_t)(shape->lateness_offset +
+                       (b->elem < sizeof(uint32_t) ? ferry_round_up(rows, CHUNK) : 0));
         shape->across_offset = b->across ? shape->buffer_bytes : 0;
-        size_t bytes = shape->buffer_bytes + (b->across        ? rows * shape->across_pitch
+        size_t bytes = shape->buffer_bytes + (b->across       ? rows * shape->across_pitch
                                               : b->rolled > 1 ? shape->buffer_bytes
                                                               : 0);
         if (has_output_tile) {
@@ -295,7 +302,9 @@ ferry_status ferry_plan_stencil_blocks(ferry_stencil_plan plan)
     size_t tile_step =
         shape->tiles_across > 1 ? (shape->tile_cols - shape->overlap * b.width) * b.elem : 0;
     shape->has_whole_chunks = ((uintptr_t)request->src.address | request->src_pitch |
-                               request->src_plane_pitch | tile_step) % CHUNK == 0;
+                               request->src_plane_pitch | tile_step) %
+                                  CHUNK ==
+                              0;
     shape->plane_groups = (uint32_t)plan.pass->groups;
     shape->by_plane_groups = ferry_stencil_divisor(shape->plane_groups);
     plan.pass->groups *= ferry_div_up(shape->planes, shape->tile_planes);

@@ -16,7 +16,8 @@ enum {
     SRC_RUN_BYTES = 2048, /* enough of src for the groups that run at one time */
 };
 
-_Static_assert(BOX_BYTES + BOX_BYTES / 4 < 1 << PERMUTE_LOCAL_BITS, "a place holds any local offset");
+_Static_assert(BOX_BYTES + BOX_BYTES / 4 < 1 << PERMUTE_LOCAL_BITS,
+               "a place holds any local offset");
 
 enum { NO_AXIS = PERMUTE_BOX_AXES };
 
@@ -252,7 +253,8 @@ static size_t list_axes(const box *b, box_params *p)
         size_t other = next_axis(b, is_listed, true);
         if (listed > 0 && other != NO_AXIS &&
             ferry_magnitude(b->axes[other].whole.src_step) * b->axes[other].side <
-                ferry_min(ferry_magnitude(b->axes[k].whole.dst_step) * b->axes[k].side, SRC_RUN_BYTES))
+                ferry_min(ferry_magnitude(b->axes[k].whole.dst_step) * b->axes[k].side,
+                          SRC_RUN_BYTES))
             k = other;
         is_listed[k] = true;
         p->axes[listed] = axis_of_boxes(b, &b->axes[k]);

@@ -40,7 +40,7 @@ ferry_status ferry_chain_run(ferry_queue *queue, const ferry_pass *pass, chain_p
             pass->groups, queue->device->info->selector, 1 << CHAIN_FAN_BITS * CHAIN_LEVELS);
     if (bytes_to_clear > 0)
         FERRY_TRY(ferry_fill_range(queue, pass->ranges[pass->range_count - 1], &(char){0}, 1,
-                               bytes_to_clear));
+                                   bytes_to_clear));
     if (is_in_place && queue->device->traits->groups_may_wait) {
         chain->patience = CHAIN_WAITS_FOR_EVER;
     } else if (is_in_place) {

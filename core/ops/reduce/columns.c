@@ -13,11 +13,12 @@ enum {
 static void plan_totals(const ferry_fold_request *request, const ferry_pass *pass, totals_params *p)
 {
     size_t wanted = ferry_div_up(p->rows, LEAST_PART_ROWS), items = pass->items;
-    size_t bits = ferry_min(ferry_log2(2 * wanted - 1), ferry_min(MOST_PART_BITS, ferry_log2(items)));
+    size_t bits =
+        ferry_min(ferry_log2(2 * wanted - 1), ferry_min(MOST_PART_BITS, ferry_log2(items)));
     p->part_bits = p->is_scan ? 0 : (uint32_t)bits;
-    p->part_rows = p->is_scan ? COLUMN_FAN
-                              : (uint32_t)ferry_min(ferry_div_up(p->rows, (size_t)1 << bits),
-                                                    MOST_PART_ROWS);
+    p->part_rows =
+        p->is_scan ? COLUMN_FAN
+                   : (uint32_t)ferry_min(ferry_div_up(p->rows, (size_t)1 << bits), MOST_PART_ROWS);
     p->chunks = ferry_div_up(p->rows, (size_t)p->part_rows << p->part_bits);
     p->results = request->segments * p->chunks * p->inner;
     p->stores_totals = p->is_scan || p->chunks > 1;

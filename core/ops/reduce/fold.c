@@ -153,7 +153,7 @@ ferry_status ferry_fold(ferry_queue *queue, bool is_scan, const ferry_scan_desc 
     ferry_fold_form *form = request.inner > 1             ? ferry_fold_columns
                             : ferry_takes_cpu_form(queue) ? ferry_fold_cpu
                             : request.offset_type         ? ferry_fold_segments
-                            : has_short_rows(&request) ? ferry_fold_columns
+                            : has_short_rows(&request)    ? ferry_fold_columns
                                                           : of_rows;
     FERRY_TRY(ferry_values_find(queue, &request.values));
     return ferry_values_release(&request.values, form(queue, &request));

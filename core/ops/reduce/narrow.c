@@ -36,7 +36,8 @@ static bool is_wanted(const ferry_fold_request *request)
 static void cut_parts(const ferry_fold_request *request, size_t items, narrow_params *p)
 {
     size_t rows = p->shape.chunk_rows, row_bytes = request->inner * request->src_bytes;
-    size_t sharing = ferry_low_bit(rows * row_bytes | FERRY_LINE_BYTES) / ferry_max(row_bytes, BANK_BYTES);
+    size_t sharing =
+        ferry_low_bit(rows * row_bytes | FERRY_LINE_BYTES) / ferry_max(row_bytes, BANK_BYTES);
     size_t parts = ferry_max(items / (p->tile_batches * request->inner), sharing / 2);
     parts = ferry_max(ferry_min(parts, rows / LEAST_PART_ROWS), ferry_div_up(rows, MOST_PART_ROWS));
     p->part_rows = (uint32_t)ferry_div_up(rows, parts) | 1;
@@ -45,7 +46,8 @@ static void cut_parts(const ferry_fold_request *request, size_t items, narrow_pa
 }
 
 /* Returns the local memory that a tile of so many rows takes. */
-static size_t lay_out(const ferry_fold_request *request, size_t rows, size_t items, narrow_params *p)
+static size_t lay_out(const ferry_fold_request *request, size_t rows, size_t items,
+                      narrow_params *p)
 {
     size_t batches = ferry_max(rows / request->length, 1), columns = batches * request->inner;
     /* The items take whole turns. */

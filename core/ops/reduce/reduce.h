@@ -57,8 +57,8 @@ ferry_status ferry_segments_locate(ferry_queue *queue, const ferry_fold_request 
 
 typedef struct ferry_column_pass {
     ferry_pass pass;
-    columns_shape *shape; /* in its parameters */
-    size_t total_rows;    /* that it leaves of each column; with 1 it is the only pass */
+    columns_shape *shape;      /* in its parameters */
+    size_t total_rows;         /* that it leaves of each column; with 1 it is the only pass */
     size_t totals_local_bytes; /* that it needs while it only leaves those */
 } ferry_column_pass;
 

@@ -50,7 +50,8 @@ ferry_status ferry_segments_locate(ferry_queue *queue, const ferry_fold_request 
     pass->ranges[2] = cuts;
     if (!shape->offset_bytes)
         return FERRY_OK;
-    ferry_pass search = {.ranges = {cuts, pass->ranges[1], pass->ranges[3]}, .range_count = 3, FERRY_PARAMS(*shape)};
+    ferry_pass search = {
+        .ranges = {cuts, pass->ranges[1], pass->ranges[3]}, .range_count = 3, FERRY_PARAMS(*shape)};
     FERRY_TRY(ferry_variant_get(queue->device, "reduce/cuts", NULL, &search.kernel));
     search.items = ferry_fitting_items(search.kernel, CUT_ITEMS);
     search.groups = shape->tiles / search.items + 1;
@@ -64,13 +65,14 @@ static stretch choose_stretch(const ferry_fold_request *request)
     if (request->is_scan ? request->op == FERRY_OP_CUSTOM
                          : !request->values.user.type || mean < SINGLE_LENGTH)
         return (stretch){1, ferry_min(CHUNKS * CHUNK / request->total_bytes | 1, 31)};
-    return (stretch){CHUNK / bytes, request->is_scan            ? SCAN_CHUNKS
-                                    : mean * bytes < LONG_BYTES || request->values.user.formula ? CHUNKS
-                                                                : LONG_CHUNKS};
+    return (stretch){CHUNK / bytes, request->is_scan ? SCAN_CHUNKS
+                                    : mean * bytes < LONG_BYTES || request->values.user.formula
+                                        ? CHUNKS
+                                        : LONG_CHUNKS};
 }
 
-static void lay_out(const ferry_queue *queue, const ferry_fold_request *request, stretch own, size_t items,
-                    segments_params *params, ferry_pass *pass)
+static void lay_out(const ferry_queue *queue, const ferry_fold_request *request, stretch own,
+                    size_t items, segments_params *params, ferry_pass *pass)
 {
     size_t elems = own.chunks * own.chunk_elems, src_bytes = request->src_bytes;
     segment_shape *shape = &params->shape;
@@ -100,7 +102,8 @@ static void lay_out(const ferry_queue *queue, const ferry_fold_request *request,
     params->scratch_offset = (uint32_t)ferry_round_up(input + output, FERRY_MAX_OPERATOR_BYTES);
     params->heads_offset =
         params->scratch_offset + (uint32_t)ferry_round_up(totals * request->total_bytes, 4);
-    params->head_words = (uint32_t)(runs + 1 + (request->is_scan ? ferry_div_up(places, 32) : items));
+    params->head_words =
+        (uint32_t)(runs + 1 + (request->is_scan ? ferry_div_up(places, 32) : items));
     pass->local_bytes = params->heads_offset + sizeof(uint32_t) * params->head_words;
     pass->items = items;
     pass->groups = shape->tiles;
@@ -111,11 +114,12 @@ ferry_status ferry_fold_segments(ferry_queue *queue, const ferry_fold_request *r
     segments_params params = {0};
     ferry_pass pass = {.range_count = 4, FERRY_PARAMS(params)};
     stretch own = choose_stretch(request);
-    FERRY_TRY(request->is_scan ? ferry_fold_pass(queue, "scan/segments", request, NULL, &pass)
-                               : ferry_fold_pass(queue, "reduce/segments", request,
-                                                 FERRY_SETTINGS({"CHUNK_ELEMS", .number = own.chunk_elems},
-                                                                {"STRETCH", .number = own.chunks}),
-                                                 &pass));
+    FERRY_TRY(request->is_scan
+                  ? ferry_fold_pass(queue, "scan/segments", request, NULL, &pass)
+                  : ferry_fold_pass(queue, "reduce/segments", request,
+                                    FERRY_SETTINGS({"CHUNK_ELEMS", .number = own.chunk_elems},
+                                                   {"STRETCH", .number = own.chunks}),
+                                    &pass));
     size_t items = ferry_fitting_items(pass.kernel, ITEMS);
     size_t least = (TILE_ALIGN + 4) / (own.chunks * own.chunk_elems) + 2;
     if (items < least)

@@ -34,18 +34,18 @@ typedef struct column_plan {
 static size_t depth_for(const column_plan *plan, size_t bytes)
 {
     const ferry_values *values = &plan->request->values;
-    size_t read = ferry_max(ferry_round_up(plan->width * values->read_bytes, 4),
-                            values->user.type ? 4 : 32);
+    size_t read =
+        ferry_max(ferry_round_up(plan->width * values->read_bytes, 4), values->user.type ? 4 : 32);
     return plan->is_cpu ? 0 : (size_t)1 << ferry_log2(ferry_max(bytes / read, 1));
 }
 
 static ferry_status get_kernel(const column_plan *plan, size_t scans, size_t depth)
 {
-    FERRY_TRY(ferry_fold_pass(plan->queue, "reduce/columns", plan->request,
-                              FERRY_SETTINGS({"SCANS", .number = scans},
-                                             {"WIDTH", .number = plan->width},
-                                             {"DEPTH", .number = depth}),
-                              plan->pass));
+    FERRY_TRY(
+        ferry_fold_pass(plan->queue, "reduce/columns", plan->request,
+                        FERRY_SETTINGS({"SCANS", .number = scans}, {"WIDTH", .number = plan->width},
+                                       {"DEPTH", .number = depth}),
+                        plan->pass));
     plan->pass->items = plan->is_cpu ? 1 : ferry_fitting_items(plan->pass->kernel, ITEMS);
     return FERRY_OK;
 }
@@ -115,7 +115,11 @@ ferry_status ferry_plan_wide_columns(ferry_queue *queue, const ferry_fold_reques
                                      columns_params *p, ferry_column_pass *first)
 {
     ferry_pass *pass = &first->pass;
-    column_plan plan = {queue, request, p, pass, ferry_takes_cpu_form(queue),
+    column_plan plan = {queue,
+                        request,
+                        p,
+                        pass,
+                        ferry_takes_cpu_form(queue),
                         .units = queue->device->info->compute_units};
     FERRY_TRY(request->is_scan ? plan_scan(&plan) : plan_reduction(&plan));
     p->shape.chunks = ferry_div_up(p->shape.rows, p->shape.chunk_rows);

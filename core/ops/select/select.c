@@ -68,7 +68,8 @@ static size_t plan(const ferry_queue *queue, selection *s)
 static ferry_status pack(ferry_queue *queue, selection *s)
 {
     if (!ferry_takes_cpu_form(queue))
-        return ferry_chain_run(queue, &s->pass, &s->params.chain, ferry_chain_bytes(&s->params.chain, sizeof(uint64_t)),
+        return ferry_chain_run(queue, &s->pass, &s->params.chain,
+                               ferry_chain_bytes(&s->params.chain, sizeof(uint64_t)),
                                s->values->is_in_place && queue->device->traits->groups_may_wait);
     s->params.only_counts = true;
     FERRY_TRY(s->pass.groups > 1 ? ferry_pass_run(queue, &s->pass) : FERRY_OK);

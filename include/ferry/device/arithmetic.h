@@ -30,8 +30,8 @@ FERRY_DEFINE_DOT4(i8, int32_t, int8_t)
 FERRY_DEFINE_DOT4(u8, uint32_t, uint8_t)
 #endif
 
-/* As ferry_round_u8, to a signed integer of up to 16 bits in the low ones of a word. The floats from
- * 2^23 on are the integers. */
+/* As ferry_round_u8, to a signed integer of up to 16 bits in the low ones of a word. The floats
+ * from 2^23 on are the integers. */
 FERRY_INLINE uint32_t ferry_round_signed(float x, uint32_t bits)
 {
     float end = (float)(1U << (bits - 1));

@@ -64,30 +64,30 @@ FERRY_INLINE ferry_range_cut ferry_cut_range(uint32_t to_skew, uint32_t from_ske
 
 /* The group copies aligned units of a type, by ferry_load, ferry_store or their _local forms. Four
  * loads come before the first store, since the compiler may not reorder them itself. */
-#define FERRY_COPY_BATCHED(type, store, to, load, from, end)                        \
-    {                                                                               \
-        uint32_t step = (uint32_t)sizeof(type) * ferry_group_items();               \
-        uint32_t at = (uint32_t)sizeof(type) * ferry_item_rank();                   \
-        FERRY_NO_UNROLL                                                             \
-        for (; at + 3 * step < (end); at += 4 * step) {                             \
-            type a = load(type, (from) + at), b = load(type, (from) + (at + step)); \
-            type c = load(type, (from) + (at + 2 * step)),                          \
-                 d = load(type, (from) + (at + 3 * step));                          \
-            store(type, (to) + at, a);                                              \
-            store(type, (to) + at + step, b);                                       \
-            store(type, (to) + at + 2 * step, c);                                   \
-            store(type, (to) + at + 3 * step, d);                                   \
-        }                                                                           \
-        if (at < (end)) { \
-            bool has_b = at + step < (end), has_c = at + 2 * step < (end); \
+#define FERRY_COPY_BATCHED(type, store, to, load, from, end)                                \
+    {                                                                                       \
+        uint32_t step = (uint32_t)sizeof(type) * ferry_group_items();                       \
+        uint32_t at = (uint32_t)sizeof(type) * ferry_item_rank();                           \
+        FERRY_NO_UNROLL                                                                     \
+        for (; at + 3 * step < (end); at += 4 * step) {                                     \
+            type a = load(type, (from) + at), b = load(type, (from) + (at + step));         \
+            type c = load(type, (from) + (at + 2 * step)),                                  \
+                 d = load(type, (from) + (at + 3 * step));                                  \
+            store(type, (to) + at, a);                                                      \
+            store(type, (to) + at + step, b);                                               \
+            store(type, (to) + at + 2 * step, c);                                           \
+            store(type, (to) + at + 3 * step, d);                                           \
+        }                                                                                   \
+        if (at < (end)) {                                                                   \
+            bool has_b = at + step < (end), has_c = at + 2 * step < (end);                  \
             type a = load(type, (from) + at), b = load(type, (from) + (at + has_b * step)); \
-            type c = load(type, (from) + (at + has_c * 2 * step)); \
-            store(type, (to) + at, a); \
-            if (has_b) \
-                store(type, (to) + at + step, b); \
-            if (has_c) \
-                store(type, (to) + at + 2 * step, c); \
-        } \
+            type c = load(type, (from) + (at + has_c * 2 * step));                          \
+            store(type, (to) + at, a);                                                      \
+            if (has_b)                                                                      \
+                store(type, (to) + at + step, b);                                           \
+            if (has_c)                                                                      \
+                store(type, (to) + at + 2 * step, c);                                       \
+        }                                                                                   \
     }
 #define FERRY_LOAD_UNALIGNED(type, from) ferry_load16_unaligned(from)
 
@@ -102,22 +102,22 @@ FERRY_INLINE void ferry_get_chunks(ferry_local_bytes to, ferry_global_const_byte
                            16 * chunks)
 }
 
-/* The pointers themselves move on. From an index, NVIDIA's compiler would work both out anew in each
- * turn, all the way from the kernel's arguments. */
-#define FERRY_FETCH_UNITS(fetch, unit, to, from, count)               \
-    {                                                                 \
-        uint32_t at = ferry_item_rank(), items = ferry_group_items(); \
-        (to) += (unit)*at;                                            \
-        (from) += (unit)*at;                                          \
-        FERRY_NO_UNROLL                                               \
-        for (; at + 3 * items < (count); at += 4 * items) {           \
-            FERRY_UNROLL                                              \
+/* The pointers themselves move on. From an index, NVIDIA's compiler would work both out anew in
+ * each turn, all the way from the kernel's arguments. */
+#define FERRY_FETCH_UNITS(fetch, unit, to, from, count)                                    \
+    {                                                                                      \
+        uint32_t at = ferry_item_rank(), items = ferry_group_items();                      \
+        (to) += (unit)*at;                                                                 \
+        (from) += (unit)*at;                                                               \
+        FERRY_NO_UNROLL                                                                    \
+        for (; at + 3 * items < (count); at += 4 * items) {                                \
+            FERRY_UNROLL                                                                   \
             for (uint32_t i = 0; i < 4; i++, (to) += (unit)*items, (from) += (unit)*items) \
-                fetch(to, from);                                      \
-        }                                                             \
-        FERRY_NO_UNROLL                                               \
-        for (; at < (count); at += items, (to) += (unit)*items, (from) += (unit)*items) \
-            fetch(to, from);                                          \
+                fetch(to, from);                                                           \
+        }                                                                                  \
+        FERRY_NO_UNROLL                                                                    \
+        for (; at < (count); at += items, (to) += (unit)*items, (from) += (unit)*items)    \
+            fetch(to, from);                                                               \
     }
 
 /* The same as fetches or block reads, where the device has them and the source's alignment allows.
