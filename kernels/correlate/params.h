@@ -31,10 +31,10 @@
 #define STENCIL_HALO_ROWS(has_all_rows, radius, border) \
     ((has_all_rows) ? (radius) && (border) == FERRY_BORDER_ZERO : 2 * (radius))
 
-/* Past a small radius, the blocks of a group that stays loop over the window's rows. */
+/* Past a small radius, a tile's blocks loop over the window's rows. */
 #define STENCIL_SMALL_RADIUS 3
-#define STENCIL_LOOPS_OVER_ROWS(way, radius_z, radius_y) \
-    ((way) < STENCIL_DOWN && (radius_z) == 0 && (radius_y) > STENCIL_SMALL_RADIUS)
+#define STENCIL_LOOPS_OVER_ROWS(way, radius) \
+    ((way) < STENCIL_DOWN && (radius) > STENCIL_SMALL_RADIUS)
 
 /* Few weights travel in the parameters. More would not fit on every device, and are staged from
  * memory, except where arguments are constants. But a row of weights that is chosen at run time is

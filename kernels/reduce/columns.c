@@ -199,8 +199,17 @@ FERRY_INLINE void begin_chunk(column_state *s, FERRY_GLOBAL const total_t *total
     }
 }
 
-FERRY_KERNEL void ferry_reduce_columns(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(totals) OPERAND_PARAMS,
-                                       columns_params p)
+/* Left to itself, NVIDIA's compiler saves registers by keeping few of a batch's loads in flight. */
+#if DEPTH && !SCANS && WIDTH >= 8
+#define RESIDENCY FERRY_RESIDENT_GROUPS(COLUMN_ITEMS, 3)
+#elif DEPTH >= 64
+#define RESIDENCY FERRY_RESIDENT_GROUPS(COLUMN_ITEMS, 1)
+#else
+#define RESIDENCY
+#endif
+
+FERRY_KERNEL RESIDENCY void ferry_reduce_columns(FIRST_GROUP, RANGE_OUT(dst),
+                                                 RANGE_IN(totals) OPERAND_PARAMS, columns_params p)
 {
     DECLARE_OPERANDS
     uint64_t item = (uint64_t)GROUP * ITEMS + RANK, line = quotient(item, p.across);

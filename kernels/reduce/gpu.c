@@ -1,6 +1,6 @@
 /* Reduces a piece of a row in each group, by an operation that commutes. A float's order depends
  * only on its place in the row. */
-#include "../vectors.h"
+#include "fold_vector.h"
 #include "runs.h"
 
 /* For an index, an item keeps its best vector, and looks into that only at the end. */
@@ -9,14 +9,10 @@ typedef struct {
     vector best;
 } item_state;
 
-FERRY_INLINE void fold_vector(item_state *own, const operands *from, const vector *loaded,
+FERRY_INLINE void take_vector(item_state *own, const operands *from, const vector *loaded,
                               uint32_t at)
 {
-    value_t values[WIDTH];
-    FERRY_UNROLL
-    for (uint32_t v = 0; v < WIDTH; v++)
-        values[v] = value_in(loaded, from, v);
-    total_t next = fold_values(values, WIDTH, loaded->first);
+    total_t next = fold_vector(loaded, from);
 #if IS_ARG
     if (own->total.index == NO_INDEX || BEATS(next.value, own->total.value)) {
         own->total = next;
@@ -27,7 +23,7 @@ FERRY_INLINE void fold_vector(item_state *own, const operands *from, const vecto
 #endif
 }
 
-DEFINE_VISITS(fold_vectors, item_state *, fold_vector)
+DEFINE_VISITS(fold_vectors, item_state *, take_vector)
 
 FERRY_INLINE total_t total_of_item(item_state *own, const operands *from)
 {

@@ -44,6 +44,7 @@ typedef struct chain_params {
     uint32_t padding;
 } chain_params;
 
+#define SEGMENT_ITEMS 128
 #define TILE_ALIGN 16 /* the elements by which a tile may lie late in local memory */
 
 typedef struct segments_params {
@@ -82,6 +83,7 @@ typedef struct columns_shape {
 
 /* columns.c: an item folds a chunk of a few columns. A reduction may take several of the user's
  * rows for one, and then has a last row that is short. */
+#define COLUMN_ITEMS 256
 #define IN_CHUNKS 2
 
 typedef struct columns_params {

@@ -1,12 +1,17 @@
 /* Reduces segments of neighbouring elements, in their order. A stretch is STRETCH chunks of
  * CHUNK_ELEMS elements, and leaves each chunk's running total. An item then takes a segment: the
- * running total at its last whole chunk, and the loose elements at its two ends. After the
- * stretches come the places where its segments end. */
+ * running total at its last whole chunk, and the loose elements at its two ends.
+ *
+ * With KEEPS, local memory has the elements, and after them the places where the segments end.
+ * Long segments have few ends, so without it a chunk is a vector of which only the total is kept,
+ * and the rest is read again. */
 #include "segments.h"
+#include "fold_vector.h"
 
 #define CHUNK_BYTES (CHUNK_ELEMS * SIZE_OF(TYPE))
-#define WHOLE_CHUNK(place) (((place) + CHUNK_ELEMS - 1) / CHUNK_ELEMS) /* the first from there on \
-                                                                        */
+
+/* The first from there on. */
+#define WHOLE_CHUNK(place) (((place) + CHUNK_ELEMS - 1) / CHUNK_ELEMS)
 
 /* The chunks from `first` up to `end` of some places, and where the loose ones before them end and
  * those after them begin. */
@@ -37,11 +42,30 @@ FERRY_INLINE total_t total_of_tile(const job *work, uint32_t tile)
 
 #include "chain.h"
 
+#if KEEPS
+
 FERRY_INLINE FERRY_LOCAL_PTR(uint16_t) ends_of(staged_values s)
 {
     uint32_t stretches = (s.end + STRETCH * CHUNK_ELEMS - 1) / (STRETCH * CHUNK_ELEMS);
     return (FERRY_LOCAL_PTR(uint16_t))(s.tile + (stretches * (STRETCH * CHUNK_BYTES) + 1) / 2 * 2);
 }
+
+#define END_OF(s, work, span, n) ends_of(s)[n]
+
+#else
+
+FERRY_INLINE void total_vector(local_totals to, const operands *from, const vector *loaded,
+                               uint32_t at)
+{
+    to[at] = fold_vector(loaded, from);
+}
+
+DEFINE_VISITS(total_vectors, local_totals, total_vector)
+
+#define END_OF(s, work, span, n) \
+    place_of(s, first_element((work).list, (span).first_segment + 1 + (uint32_t)(n)))
+
+#endif
 
 FERRY_INLINE void mark_head(const tile_state *t, staged_values s, uint32_t place)
 {
@@ -52,7 +76,9 @@ FERRY_INLINE void mark_head(const tile_state *t, staged_values s, uint32_t place
 
 FERRY_INLINE void mark_end(const tile_state *t, staged_values s, uint32_t n, uint32_t place)
 {
+#if KEEPS
     ends_of(s)[n] = (uint16_t)place;
+#endif
     mark_head(t, s, place);
 }
 
@@ -70,12 +96,16 @@ FERRY_INLINE total_t fold_stretch(staged_values s, local_totals running, uint32_
         uint32_t count = ferry_min(STRETCH - done, CHUNKS_IN_FLIGHT), first = RANK * STRETCH + done;
         FERRY_UNROLL
         for (uint32_t i = 0; i < count; i++) {
-            value_t values[CHUNK_ELEMS];
             chunks[i] = NEUTRAL;
-            if (OP != CUSTOM || (first + i >= all.first && first + i < all.end)) {
-                load_chunk(values, s.tile + first * CHUNK_BYTES + i * CHUNK_BYTES, CHUNK_ELEMS);
-                chunks[i] = fold_values(values, CHUNK_ELEMS, s.base + (first + i) * CHUNK_ELEMS);
-            }
+            if (OP == CUSTOM && (first + i < all.first || first + i >= all.end))
+                continue;
+#if KEEPS
+            value_t values[CHUNK_ELEMS];
+            load_chunk(values, s.tile + first * CHUNK_BYTES + i * CHUNK_BYTES, CHUNK_ELEMS);
+            chunks[i] = fold_values(values, CHUNK_ELEMS, s.base + (first + i) * CHUNK_ELEMS);
+#else
+            chunks[i] = (running + first)[i];
+#endif
         }
         FERRY_UNROLL
         for (uint32_t i = 0; i < count; i++)
@@ -86,13 +116,20 @@ FERRY_INLINE total_t fold_stretch(staged_values s, local_totals running, uint32_
 }
 
 /* The places from `first` up to `end`, which lie in one chunk. */
-FERRY_INLINE total_t fold_loose(staged_values s, uint32_t first, uint32_t end, bool is_head)
+FERRY_INLINE total_t fold_loose(staged_values s, const operands *from, uint32_t first, uint32_t end,
+                                bool is_head)
 {
     if (CHUNK_ELEMS == 1 || first >= end)
         return NEUTRAL;
     uint32_t skipped = is_head ? first % CHUNK_ELEMS : 0, start = first - skipped;
     value_t values[CHUNK_ELEMS];
+#if KEEPS
     load_chunk(values, s.tile + start * SIZE_OF(TYPE), CHUNK_ELEMS);
+#else
+    FERRY_UNROLL
+    for (uint32_t i = is_head; i < CHUNK_ELEMS; i++)
+        values[i] = value_at(from, s.base + ferry_clamp(start + i, first, end - 1));
+#endif
     part_t part = begin_part(skipped);
     FERRY_UNROLL
     for (uint32_t i = is_head; i < CHUNK_ELEMS; i++)
@@ -101,21 +138,21 @@ FERRY_INLINE total_t fold_loose(staged_values s, uint32_t first, uint32_t end, b
     return total_of_part(part, s.base + start, 1);
 }
 
-FERRY_INLINE total_t total_between(const tile_state *t, staged_values s, local_totals running,
-                                   uint32_t first, uint32_t end)
+FERRY_INLINE total_t total_between(const tile_state *t, staged_values s, const operands *from,
+                                   local_totals running, uint32_t first, uint32_t end)
 {
     split parts = split_places(first, end);
-    total_t total = fold_loose(s, first, parts.head_end, true);
+    total_t total = fold_loose(s, from, first, parts.head_end, true);
     if (parts.first < parts.end) {
         total_t whole =
             complete(t, running[parts.end - 1], parts.first, (parts.end - 1) / STRETCH, STRETCH);
 #if IS_ARG && CHUNK_ELEMS > 1
         uint32_t best = (uint32_t)(whole.index - s.base);
-        whole = fold_loose(s, best, whole.index == NO_INDEX ? 0 : best + CHUNK_ELEMS, false);
+        whole = fold_loose(s, from, best, whole.index == NO_INDEX ? 0 : best + CHUNK_ELEMS, false);
 #endif
         total = combine(total, whole);
     }
-    return combine(total, fold_loose(s, parts.tail, end, false));
+    return combine(total, fold_loose(s, from, parts.tail, end, false));
 }
 
 FERRY_INLINE void finish_segment(ferry_global_bytes dst, const segment_list *list, chain c,
@@ -129,9 +166,16 @@ FERRY_INLINE void finish_segment(ferry_global_bytes dst, const segment_list *lis
     store_result(dst, span.first_segment, with_published(c, tile, parts[tile]), first);
 }
 
-FERRY_KERNEL void ferry_reduce_segments(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(offsets),
-                                        RANGE_IN(cuts), RANGE_OUT(signals) OPERAND_PARAMS,
-                                        segments_params p, ferry_local_arg space)
+/* These fit in fewer registers than the compiler would take. */
+#if IS_PLAIN && KEEPS && SIZE_OF(TYPE) == 4 && TOTAL_BYTES == 4 && OP != CUSTOM
+#define RESIDENCY FERRY_RESIDENT_GROUPS(SEGMENT_ITEMS, 12)
+#else
+#define RESIDENCY
+#endif
+
+FERRY_KERNEL RESIDENCY void ferry_reduce_segments(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(offsets),
+                                                  RANGE_IN(cuts), RANGE_OUT(signals) OPERAND_PARAMS,
+                                                  segments_params p, ferry_local_arg space)
 {
     DECLARE_OPERANDS
     segment_list list = {p.shape, RANGE(offsets), (FERRY_GLOBAL const uint64_t *)RANGE(cuts)};
@@ -145,17 +189,26 @@ FERRY_KERNEL void ferry_reduce_segments(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(of
     tile_span span = span_of(&list, GROUP);
     ferry_local_bytes memory = ferry_local_ptr(uint8_t, space);
     staged_values s = place_tile(memory, &from, span);
+    local_totals running = (local_totals)(memory + p.output_offset);
+#if KEEPS
     begin_staging(s, &from);
+    prefetch_ahead(&from, &list, span, p);
+#else
+    split all = split_places(s.first, s.end);
+    total_vectors(running + all.first, &from, s.base + all.first * CHUNK_ELEMS,
+                  ferry_max(all.end, all.first) - all.first);
+#endif
     job work = {&from, &list, first_element(&list, span.first_segment), STRETCH};
-    tile_state t = begin_tile(memory, &from, &list, span, p);
+    tile_state t = begin_tile(memory, p);
     ferry_barrier();
     if (RANK == 0)
         mark_head(&t, s, s.first);
     mark_ends(&t, s, &list, span);
+#if KEEPS
     finish_staging(s, &from);
+#endif
     ferry_barrier();
 
-    local_totals running = (local_totals)(memory + p.output_offset);
     uint32_t heads = t.heads[RANK];
     total_t own = RANK * STRETCH * CHUNK_ELEMS < s.end ? fold_stretch(s, running, heads) : NEUTRAL;
     fold_items(&t, own, heads != 0);
@@ -166,8 +219,9 @@ FERRY_KERNEL void ferry_reduce_segments(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(of
     bool goes_on = work.start < span.first && p.chain.levels > 0;
     FERRY_NO_UNROLL
     for (int32_t n = count - (int32_t)RANK; n >= 0; n -= (int32_t)ITEMS) {
-        uint32_t first = n ? ends_of(s)[n - 1] : s.first, end = n < count ? ends_of(s)[n] : s.end;
-        total_t total = total_between(&t, s, running, first, end);
+        uint32_t first = n ? END_OF(s, work, span, n - 1) : s.first;
+        uint32_t end = n < count ? END_OF(s, work, span, n) : s.end;
+        total_t total = total_between(&t, s, &from, running, first, end);
         if (n == count)
             own = total;
         else if (n == 0 && goes_on)

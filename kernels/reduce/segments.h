@@ -36,14 +36,18 @@ typedef struct {
     FERRY_LOCAL_PTR(uint32_t) heads;      /* the kernel's own */
 } tile_state;
 
-/* The heads may be marked after the next barrier. */
-FERRY_INLINE tile_state begin_tile(ferry_local_bytes memory, const operands *from,
-                                   const segment_list *list, tile_span span, segments_params p)
+FERRY_INLINE void prefetch_ahead(const operands *from, const segment_list *list, tile_span span,
+                                 segments_params p)
 {
     prefetch_values(from, span.first + p.chain.ahead, (uint32_t)(span.end - span.first),
                     p.shape.elements);
     prefetch_elements(list->offsets, p.shape.offset_bytes, span.first_segment + p.segments_ahead,
                       (uint32_t)(span.end_segment - span.first_segment), p.shape.segments);
+}
+
+/* The heads may be marked after the next barrier. */
+FERRY_INLINE tile_state begin_tile(ferry_local_bytes memory, segments_params p)
+{
     tile_state t;
     t.near = (local_totals)(memory + p.scratch_offset);
     t.far = t.near + RUNS * RUN_ITEMS;

@@ -104,7 +104,8 @@ FERRY_KERNEL void ferry_scan_segments(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(offs
     job work = {&from, &list, first_element(&list, span.first_segment), p.stretch};
     bool begins_anew = span.end_segment > span.first_segment;
     uint32_t open = begins_anew ? place_of(s, first_element(&list, span.end_segment)) : s.first;
-    tile_state t = begin_tile(memory, &from, &list, span, p);
+    prefetch_ahead(&from, &list, span, p);
+    tile_state t = begin_tile(memory, p);
     fill_chunks(s);
     ferry_barrier();
     if (RANK == 0 && work.start >= span.first)

@@ -9,9 +9,10 @@ typedef struct tile_sizes {
 static const tile_sizes light_floats = {256, 16 << 10, 1024}, heavy_floats = {128, 32 << 10, 512},
                         integers = {128, 16 << 10, 512};
 
-/* Floats that are shifted, or of radius 2: 0.89 for odd f32 of radius 1 on an H200; 0.84 if light.
- */
-static const tile_sizes middling_floats = {256, 24 << 10, 1024};
+/* Floats of radius 2; and those that are shifted: 0.84 for odd f32 of radius 2 on an H200, and 0.81
+ * with the first. */
+static const tile_sizes middling_floats = {256, 24 << 10, 1024},
+                        shifted_floats = {192, 24 << 10, 512};
 
 /* Integers with channels, whose halo is wider: 0.71 for RGB of radius 1 there; 0.68 at 16 KiB. */
 static const tile_sizes pixels = {128, 24 << 10, 512};
@@ -21,9 +22,6 @@ static const tile_sizes bands = {128, 48 << 10, 2048}, layers = {128, 32 << 10, 
                         summed_layers = {128, 32 << 10, 256};
 
 enum {
-    USUAL_SUM_WORDS = 72, /* that an item holds, if it can do with so few */
-    ACROSS_SUM_WORDS =
-        52, /* the same beside sums along the rows: 0.84 for f32 of radius 8; 0.79 at 72 */
     ACROSS_BYTES = 64, /* of the sums that an item makes along a row, ahead of the blocks */
     BANK_ROWS = 8,     /* whose chunks, an odd number apart, cover the banks */
     DOWN_HEIGHT = 4,
@@ -32,8 +30,14 @@ enum {
     UNIT_GROUPS = 4, /* that a compute unit holds of those that move */
 };
 
-/* And the most, which takes NVIDIA's large register file. */
-static const size_t most_sum_words[] = {[FERRY_CLASS_GPU] = 72, [FERRY_CLASS_NVIDIA] = 136};
+/* The words of sums that an item holds if it can do with so few, the same down a band beside sums
+ * along the rows, and the most. NVIDIA's register file is large. */
+typedef struct sum_words {
+    size_t usual, across, most;
+} sum_words;
+
+static const sum_words sum_limits[] = {
+    [FERRY_CLASS_GPU] = {72, 52, 72}, [FERRY_CLASS_NVIDIA] = {100, 52, 136}};
 
 typedef struct blocks {
     ferry_stencil_plan plan;
@@ -48,13 +52,13 @@ typedef struct blocks {
 static void shrink_block(blocks *b)
 {
     bool goes_down = b->plan.kind == FERRY_STENCIL_DOWN;
-    size_t most = most_sum_words[b->plan.device->variants->class];
+    sum_words limits = sum_limits[b->plan.device->variants->class];
     for (;;) {
         size_t rows = goes_down ? 1 : b->height, cells = b->width * rows;
-        if (b->rolled * cells * b->sum_bytes / sizeof(uint32_t) <=
-            (b->across && goes_down && cells > 2 ? ACROSS_SUM_WORDS
-             : cells > (goes_down ? 4 : 8)       ? USUAL_SUM_WORDS
-                                                 : most))
+        size_t most = b->across && goes_down && cells > 2 ? limits.across
+                      : cells > (goes_down ? 4 : 8)       ? limits.usual
+                                                          : limits.most;
+        if (b->rolled * cells * b->sum_bytes / sizeof(uint32_t) <= most)
             return;
         *(rows == 1 || b->width > 2 * rows ? &b->width : &b->height) /= 2;
     }
@@ -97,8 +101,7 @@ static ferry_status get_variant(const blocks *b)
     bool is_star = b->plan.zeros.is_star, has_zeros = b->plan.zeros.has_others;
     /* An integer times 0 is 0, so there a skip would only cost time. */
     bool may_be_nan = ferry_type_is_float(request->type) || request->is_separable;
-    bool has_fixed_rows =
-        !STENCIL_LOOPS_OVER_ROWS(b->plan.kind, request->radius[AXIS_Z], request->radius[AXIS_Y]);
+    bool has_fixed_rows = !STENCIL_LOOPS_OVER_ROWS(b->plan.kind, request->radius[AXIS_Y]);
     bool skips = may_be_nan && (has_zeros || (is_star && !has_fixed_rows));
     bool is_scaled = request->is_separable && !request->radius[AXIS_Z] && *request->weights != 1;
     const char *window = is_scaled                   ? "STENCIL_SCALED"
@@ -274,11 +277,12 @@ static tile_sizes wished_tile(const blocks *b)
     if (b->elem < sizeof(float))
         return b->plan.request->channels > 1 ? pixels : integers;
     size_t widest = ferry_max(radius[AXIS_X], radius[AXIS_Y]);
-    bool is_shifted = b->plan.shape->overlap && b->elem == sizeof(float);
-    if (widest + (is_shifted && widest > 0) <= STENCIL_LIGHT_RADIUS)
+    bool is_f32 = b->elem == sizeof(float);
+    if (is_f32 && b->plan.shape->overlap && widest > 0 && widest < STENCIL_SMALL_RADIUS)
+        return shifted_floats;
+    if (widest <= STENCIL_LIGHT_RADIUS)
         return light_floats;
-    return widest < STENCIL_SMALL_RADIUS && b->elem == sizeof(float) ? middling_floats
-                                                                     : heavy_floats;
+    return is_f32 && widest < STENCIL_SMALL_RADIUS ? middling_floats : heavy_floats;
 }
 
 ferry_status ferry_plan_stencil_blocks(ferry_stencil_plan plan)

@@ -24,14 +24,13 @@ enum {
  * NVIDIA's constant bank: 0.37 for 21 columns of f64, radius 5; 0.31 at 16. */
 static const size_t wide_narrow_cols[] = {[FERRY_CLASS_GPU] = 16, [FERRY_CLASS_NVIDIA] = 128};
 
-/* In two axes and in three. An item has a sum for each row or plane of the window. */
-static const size_t fused_radius[][2] = {
-    [FERRY_CLASS_GPU] = {8, 3}, [FERRY_CLASS_NVIDIA] = {32, 4}};
+/* Along both axes of a plane. An item has a sum for each row of the window. */
+static const size_t fused_radius[] = {[FERRY_CLASS_GPU] = 8, [FERRY_CLASS_NVIDIA] = 32};
 
 bool ferry_gpu_fuses(const ferry_device *device, const ferry_stencil_request *request)
 {
     const size_t *radius = request->radius;
-    size_t most = fused_radius[device->variants->class][radius[AXIS_Z] > 0];
+    size_t most = radius[AXIS_Z] ? STENCIL_SMALL_RADIUS : fused_radius[device->variants->class];
     return radius[AXIS_Z] <= most && radius[AXIS_Y] <= most && radius[AXIS_X] <= most;
 }
 
@@ -117,9 +116,9 @@ static ferry_status run(ferry_queue *queue, const ferry_stencil_request *request
                         ferry_stencil_kind kind, bool *fits)
 {
     size_t count = ferry_weight_count(request), dst_elem = ferry_type_bytes(request->dst_type);
-    bool stages_weights = STENCIL_STAGES_WEIGHTS(
-        count, STENCIL_LOOPS_OVER_ROWS(kind, request->radius[AXIS_Z], request->radius[AXIS_Y]),
-        queue->device->traits->args_are_constants);
+    bool stages_weights =
+        STENCIL_STAGES_WEIGHTS(count, STENCIL_LOOPS_OVER_ROWS(kind, request->radius[AXIS_Y]),
+                               queue->device->traits->args_are_constants);
     size_t passed_bytes = ((stages_weights ? 1 : count) + 1) * ferry_sum_bytes(request);
     stencil_params params;
     params.shape = (stencil_shape){request->rows,

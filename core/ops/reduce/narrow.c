@@ -2,14 +2,15 @@
 #include "reduce.h"
 
 enum {
-    ITEMS = 256,
+    ITEMS = 256, /* half as many where results are wider, and so the tile has fewer elements */
     TILE_BYTES = 32 << 10,
     LEAST_PART_ROWS = 8,
     MOST_PART_ROWS = 128, /* a float sum's bound allows no more */
     BANK_BYTES = 4,
-    /* Items in global memory would waste much of each line on rows under the first. A scan's would
-     * also read 1 or 2 bytes each, if the rows have up to the second's odd number of them. */
+    /* Items in global memory would waste much of each line on shorter rows. A scan's would also
+     * read only 1 or 2 bytes each, if the rows have an odd number of those. */
     NARROW_BYTES = 128,
+    SCANNED_BYTES = 512,
     ODD_COLUMNS = 256,
     FOLDED_COLUMN_BYTES = 4096, /* from here on, a reduction takes narrow rows together */
 };
@@ -24,7 +25,7 @@ static bool is_wanted(const ferry_fold_request *request)
 {
     size_t row_bytes = request->inner * request->src_bytes;
     if (request->is_scan)
-        return row_bytes < NARROW_BYTES ||
+        return row_bytes < SCANNED_BYTES ||
                (request->src_bytes < BANK_BYTES && request->inner <= ODD_COLUMNS) ||
                request->length * request->inner * bytes_for_each(request) <= TILE_BYTES;
     return row_bytes < NARROW_BYTES && (request->op == FERRY_OP_CUSTOM ||
@@ -79,7 +80,8 @@ ferry_status ferry_plan_narrow_columns(ferry_queue *queue, const ferry_fold_requ
     ferry_pass *pass = &first->pass;
     FERRY_TRY(ferry_fold_pass(queue, "reduce/narrow", request,
                               FERRY_SETTINGS({"SCANS", .number = request->is_scan}), pass));
-    pass->items = ferry_fitting_items(pass->kernel, ITEMS);
+    pass->items = ferry_fitting_items(
+        pass->kernel, bytes_for_each(request) > request->src_bytes ? ITEMS / 2 : ITEMS);
     size_t rows = TILE_BYTES / (request->inner * bytes_for_each(request));
     while (rows > 0 && lay_out(request, rows, pass->items, p) > ferry_local_room(pass->kernel))
         rows = rows * 3 / 4;

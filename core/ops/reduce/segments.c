@@ -1,21 +1,23 @@
 #include "reduce.h"
 
 enum {
-    ITEMS = 128,
     ITEM_STEP = 32,
     CUT_ITEMS = 64,
     /* A stretch is an odd number of chunks, which spreads the items over the banks. */
     CHUNKS = 7,
-    LONG_CHUNKS = 15, /* of a reduction whose segments have the next size or more */
-    LONG_BYTES = 512,
     SCAN_CHUNKS = 11, /* of dst */
     /* Below this mean length, a running total for each element costs less than loose ends. */
     SINGLE_LENGTH = 16,
+    /* From these mean lengths on, in vectors, reading the ends again costs less than keeping all.
+     */
+    LONG_VECTORS = 64,
+    LONG_FORMULA_VECTORS = 16,
 };
 
 /* What an item takes. */
 typedef struct stretch {
     size_t chunk_elems, chunks;
+    bool keeps; /* its elements, and not only the chunks' totals */
 } stretch;
 
 segment_shape ferry_segments_cut(const ferry_fold_request *request, size_t steps)
@@ -60,15 +62,16 @@ ferry_status ferry_segments_locate(ferry_queue *queue, const ferry_fold_request 
 
 static stretch choose_stretch(const ferry_fold_request *request)
 {
-    size_t mean = request->count / request->segments;
-    size_t bytes = request->is_scan ? request->dst_bytes : request->src_bytes;
-    if (request->is_scan ? request->op == FERRY_OP_CUSTOM
-                         : !request->values.user.type || mean < SINGLE_LENGTH)
-        return (stretch){1, ferry_min(CHUNKS * CHUNK / request->total_bytes | 1, 31)};
-    return (stretch){CHUNK / bytes, request->is_scan ? SCAN_CHUNKS
-                                    : mean * bytes < LONG_BYTES || request->values.user.formula
-                                        ? CHUNKS
-                                        : LONG_CHUNKS};
+    const ferry_user_code *user = &request->values.user;
+    size_t mean = request->count / request->segments, width = ferry_values_width(&request->values);
+    size_t totals = ferry_min(CHUNKS * CHUNK / request->total_bytes | 1, 31);
+    if (request->is_scan ? request->op == FERRY_OP_CUSTOM : !user->type || mean < SINGLE_LENGTH)
+        return (stretch){1, totals, true};
+    if (request->is_scan)
+        return (stretch){CHUNK / request->dst_bytes, SCAN_CHUNKS, true};
+    if (mean >= width * (user->formula ? LONG_FORMULA_VECTORS : LONG_VECTORS))
+        return (stretch){width, totals, false};
+    return (stretch){CHUNK / request->src_bytes, CHUNKS, true};
 }
 
 static void lay_out(const ferry_queue *queue, const ferry_fold_request *request, stretch own,
@@ -95,7 +98,7 @@ static void lay_out(const ferry_queue *queue, const ferry_fold_request *request,
         output = places * request->dst_bytes;
     else if (!request->is_scan && (own.chunk_elems > 1 || request->total_bytes != src_bytes))
         output = items * own.chunks * request->total_bytes;
-    input = ferry_round_up(input, FERRY_MAX_OPERATOR_BYTES);
+    input = ferry_round_up(own.keeps ? input : 0, FERRY_MAX_OPERATOR_BYTES);
     size_t runs = ferry_div_up(items, RUN_ITEMS),
            totals = (RUN_ITEMS + 2) * runs + (size_t)CHAIN_FAN * params->chain.levels + 1;
     params->output_offset = output ? (uint32_t)input : 0;
@@ -118,9 +121,10 @@ ferry_status ferry_fold_segments(ferry_queue *queue, const ferry_fold_request *r
                   ? ferry_fold_pass(queue, "scan/segments", request, NULL, &pass)
                   : ferry_fold_pass(queue, "reduce/segments", request,
                                     FERRY_SETTINGS({"CHUNK_ELEMS", .number = own.chunk_elems},
-                                                   {"STRETCH", .number = own.chunks}),
+                                                   {"STRETCH", .number = own.chunks},
+                                                   {"KEEPS", .number = own.keeps}),
                                     &pass));
-    size_t items = ferry_fitting_items(pass.kernel, ITEMS);
+    size_t items = ferry_fitting_items(pass.kernel, SEGMENT_ITEMS);
     size_t least = (TILE_ALIGN + 4) / (own.chunks * own.chunk_elems) + 2;
     if (items < least)
         return ferry_fail(FERRY_ERR_LIMIT,

@@ -2,7 +2,6 @@
 #include "reduce.h"
 
 enum {
-    ITEMS = 256,
     LEAST_ITEMS = 32,
     CPU_WIDTH = 512,
     CPU_UNIT_ITEMS = 8,
@@ -11,7 +10,8 @@ enum {
     LEAST_UNIT_ITEMS = 96,   /* and as little as beats reading the input twice */
     FLIGHT_BYTES = 128,      /* that an item reads at a time, */
     DEEP_FLIGHT_BYTES = 256, /* and where they are few */
-    SCAN_FLIGHT_BYTES = 64,
+    SHORT_ROWS = 64, /* a scan of fewer does better with more items, and half as much for each */
+    AHEAD = 1,
     ITEM_TOTAL_BYTES = 128,
     FOLDED_BYTES = 4096, /* a reduction takes narrow rows together, up to this */
     /* The rows that an item takes one after another. A float sum's bound allows no more. */
@@ -46,7 +46,7 @@ static ferry_status get_kernel(const column_plan *plan, size_t scans, size_t dep
                         FERRY_SETTINGS({"SCANS", .number = scans}, {"WIDTH", .number = plan->width},
                                        {"DEPTH", .number = depth}),
                         plan->pass));
-    plan->pass->items = plan->is_cpu ? 1 : ferry_fitting_items(plan->pass->kernel, ITEMS);
+    plan->pass->items = plan->is_cpu ? 1 : ferry_fitting_items(plan->pass->kernel, COLUMN_ITEMS);
     return FERRY_OK;
 }
 
@@ -100,14 +100,16 @@ static ferry_status plan_scan(column_plan *plan)
            wanted = plan->units * (plan->is_cpu ? CPU_UNIT_ITEMS : UNIT_ITEMS);
     bool is_deep = lines >= least && lines < wanted / 8 &&
                    plan->queue->device->variants->class == FERRY_CLASS_NVIDIA;
-    size_t depth = depth_for(plan, is_deep ? DEEP_FLIGHT_BYTES : SCAN_FLIGHT_BYTES);
+    size_t depth = depth_for(plan, is_deep                        ? DEEP_FLIGHT_BYTES
+                                   : request->length < SHORT_ROWS ? FLIGHT_BYTES / 2
+                                                                  : FLIGHT_BYTES);
     size_t rows = lines >= least ? request->length
                                  : ferry_max(request->length / ferry_div_up(wanted, lines),
                                              (size_t)4 * COLUMN_FAN);
     rows = ferry_max(ferry_min(rows, SCANNED_ROWS), ferry_div_up(request->length, MOST_CHUNKS));
     p->shape.chunk_rows = ferry_round_up(rows, ferry_max(depth, COLUMN_FAN));
     p->width = request->inner;
-    p->rows_ahead = is_deep && depth >= 8 ? (uint32_t)depth : 0;
+    p->rows_ahead = is_deep && depth >= 8 ? (uint32_t)(AHEAD * depth) : 0;
     return get_kernel(plan, request->length > p->shape.chunk_rows ? IN_CHUNKS : 1, depth);
 }
 

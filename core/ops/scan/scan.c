@@ -33,7 +33,7 @@ static size_t chunks_for(const ferry_fold_request *request)
 {
     if (request->src_bytes != request->dst_bytes)
         return WIDENING_CHUNKS;
-    return ferry_fold_is_rounded(request) || request->total_bytes > 4 ? DEAR_CHUNKS : ITEM_CHUNKS;
+    return ferry_fold_is_rounded(request) || request->src_bytes != 4 ? DEAR_CHUNKS : ITEM_CHUNKS;
 }
 
 static ferry_status scan_rows(ferry_queue *queue, const ferry_fold_request *request)
