@@ -146,6 +146,18 @@ TEST(of_a_wide_radius_in_strips)
                           true);
 }
 
+/* A GPU goes down these in bands: at radius 3 only if dst is aligned. */
+TEST(of_large_float_images)
+{
+    for (size_t i = 0; i < by_level(1, 4, 2 * (size_t)BORDERS); i++)
+        check_stencil((ferry_stencil_desc){.rows = 57 + 31 * i,
+                                           .cols = 1024 + 52 * i,
+                                           .type = FERRY_F32,
+                                           .radius = 3 + i % 2,
+                                           .border = (ferry_border)(i % BORDERS)},
+                      i % 2 == 0);
+}
+
 TEST(of_a_window_thinner_than_a_wide_radius)
 {
     skip_unless(has_type(FERRY_F64), "has_f64");

@@ -87,9 +87,10 @@ static void choose_block(blocks *b)
     if (b->rolled > 1)
         shrink_block(b);
     /* Unrolled over more rows, a large window would outgrow the instruction cache. */
-    if (goes_down && !request->is_separable && !b->plan.zeros.is_star &&
-        ferry_weight_count(request) > STENCIL_FEW_WEIGHTS)
-        b->height = 1;
+    size_t weights =
+        request->is_separable || b->plan.zeros.is_star ? 0 : ferry_weight_count(request);
+    if (goes_down && weights >= STENCIL_FEW_WEIGHTS)
+        b->height = weights > STENCIL_FEW_WEIGHTS ? 1 : 2;
     size_t lanes = b->plan.device->info->lanes;
     b->lanes = STENCIL_SHIFTS(lanes, b->width, b->elem, b->dst_elem) ? lanes : 1;
 }

@@ -64,11 +64,13 @@ static ferry_stencil_kind choose_blocks(const ferry_stencil_request *request, fe
         return FERRY_STENCIL_FEW_ROWS;
     bool is_large = request->dst_type == FERRY_F32 && request->cols >= BAND_COLS &&
                     request->rows >= BAND_WINDOWS * ferry_taps(request, AXIS_Y);
-    if (request->is_separable
-            ? radius > STENCIL_LIGHT_RADIUS
-            : !is_small && (zeros.is_star || request->radius[AXIS_X] == 0 || is_large))
-        return FERRY_STENCIL_DOWN;
-    return FERRY_STENCIL_TILES;
+    /* At the last small radius, a band is ahead only where it need not shift its results. */
+    bool is_heavy = radius == STENCIL_SMALL_RADIUS && request->radius[AXIS_X] >= radius &&
+                    !zeros.is_star && ferry_stencil_dst_skews(request) % CHUNK == 0;
+    bool goes_down = request->is_separable ? radius > STENCIL_LIGHT_RADIUS
+                     : is_small            ? is_large && is_heavy
+                                : is_large || zeros.is_star || request->radius[AXIS_X] == 0;
+    return goes_down ? FERRY_STENCIL_DOWN : FERRY_STENCIL_TILES;
 }
 
 /* Strips take only one image of one type and channel, and a square with all its cells. */

@@ -13,7 +13,8 @@ enum {
     MOST_PERIOD = 1024,   /* units */
     MOST_GAP = 2 * CHUNK, /* that a row is staged with */
     SHARING_ITEMS = 8,
-    SRC_RUN_BYTES = 2048, /* enough of src for the groups that run at one time */
+    WORD_SHARING_ITEMS = 32, /* where a unit is a word or more */
+    SRC_RUN_BYTES = 2048,    /* enough of src for the groups that run at one time */
 };
 
 _Static_assert(BOX_BYTES + BOX_BYTES / 4 < 1 << PERMUTE_LOCAL_BITS,
@@ -265,11 +266,12 @@ static size_t list_axes(const box *b, box_params *p)
 
 /* How many items share each of `count` lines or rows. They are few, as long as that leaves the
  * group enough pieces to share out evenly. */
-static uint32_t items_for(size_t bytes, size_t count, size_t items)
+static uint32_t items_for(const box *b, size_t bytes, size_t count, size_t items)
 {
+    size_t few = b->unit < sizeof(uint32_t) ? SHARING_ITEMS : WORD_SHARING_ITEMS;
     size_t sharing = 1, chunks = ferry_div_up(bytes, CHUNK);
     while (sharing < ferry_min(chunks, items) &&
-           (sharing < SHARING_ITEMS || (sharing * count < 2 * items && 4 * sharing <= chunks)))
+           (sharing < few || (sharing * count < 2 * items && 4 * sharing <= chunks)))
         sharing *= 2;
     return (uint32_t)sharing;
 }
@@ -305,8 +307,8 @@ static void plan_staging(const box *b, const ferry_layout *layout, size_t items,
         p->end_units =
             (uint32_t)(ferry_min(2 * (CHUNK - ferry_low_bit(skews)), b->line_bytes) / b->unit);
     p->line_mask = b->line_bytes >= FERRY_LINE_BYTES ? FERRY_SECTOR_BYTES - 1 : CHUNK - 1;
-    p->line_items = items_for(b->line_bytes, p->sizes.lines, items);
-    p->row_items = items_for(b->row_bytes, b->rows, items);
+    p->line_items = items_for(b, b->line_bytes, p->sizes.lines, items);
+    p->row_items = items_for(b, b->row_bytes, b->rows, items);
     p->period = (uint32_t)b->period;
     p->by_period = ferry_divisor_magic(b->period);
     p->period_step = (uint32_t)list_sides(b, UNITS, p->units);

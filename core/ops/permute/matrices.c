@@ -6,14 +6,15 @@ enum { LEAST_TILE_BYTES = 1024 };
 enum {
     ITEMS = 256,
     TILE_BYTES = 16 << 10,
-    /* Runs that begin before their tile waste less in a larger one, which more items then share if
-     * the elements are whole words: 0.86 for odd f32 on an H200; 0.84 with the usual ones. */
+    /* Runs that begin before their tile waste less in a larger one. If the elements are whole
+     * words, it is a large one, which more items share. */
     SKEWED_TILE_BYTES = 24 << 10,
     SKEWED_ITEMS = 512,
     LARGE_TILE_BYTES = 32 << 10, /* for elements under 4 bytes: 0.96 for u8; 0.93 at 16 KiB */
     ROW_BYTES = 256,             /* the least that a tile reads of a row */
     RUN_BYTES = 128,             /* and writes of a line */
-    RUN_LANES = 8,               /* neighbouring items that share a run */
+    RUN_LANES = 8,               /* neighbouring items that share a run; */
+    WORD_RUN_LANES = 32,         /* of whole words: 0.96 for square f32 on an H200; 0.94 at 8 */
 
     /* A tile takes whole lines up to either of the first two, or with gaps in dst the third. */
     FEW_ROWS = 128,
@@ -173,6 +174,11 @@ static bool plan_lines(tiling *plan)
     return true;
 }
 
+static bool has_whole_words(const tiling *plan)
+{
+    return plan->unit == plan->request->elem_bytes && plan->unit >= sizeof(uint32_t);
+}
+
 static void plan_runs(tiling *plan)
 {
     const ferry_matrices *request = plan->request;
@@ -182,7 +188,8 @@ static void plan_runs(tiling *plan)
     size_t pitches = plan->dst_steps | sector;
     size_t shift = sector - ferry_low_bit(pitches) + plan->dst_address % ferry_low_bit(pitches);
     plan->shape = TRANSPOSE_RUNS;
-    size_t tile_bytes = shrunk(plan, elem < 4                          ? LARGE_TILE_BYTES
+    bool is_large = elem < 4 || (shift > 0 && has_whole_words(plan));
+    size_t tile_bytes = shrunk(plan, is_large                          ? LARGE_TILE_BYTES
                                      : shift > 0 || elem != plan->unit ? SKEWED_TILE_BYTES
                                                                        : TILE_BYTES);
     p->sector_mask = (uint32_t)sector - 1;
@@ -206,7 +213,10 @@ static void plan_runs(tiling *plan)
            wide_step = elems_per(8 * CHUNK, elem);
     p->tile_rows = (uint32_t)ferry_even_piece(
         reach, rows, rows >= wide_step && reach > 4 * rows ? wide_step : row_step);
-    p->lane_bits = (uint32_t)ferry_log2(ferry_min(p->tile_rows * elem / CHUNK, RUN_LANES));
+    /* Many lanes leave some idle unless they divide a run evenly. */
+    size_t chunks = p->tile_rows * elem / CHUNK;
+    size_t lanes = has_whole_words(plan) ? ferry_low_bit(chunks | WORD_RUN_LANES) : 1;
+    p->lane_bits = (uint32_t)ferry_log2(ferry_max(lanes, ferry_min(chunks, RUN_LANES)));
 }
 
 /* A tile of whole lines or matrices writes them as pieces, if dst has gaps between them. */
@@ -323,8 +333,7 @@ ferry_status ferry_permute_matrices(ferry_queue *queue, const ferry_matrices *re
                                          {"WHOLE", .number = plan.unit == request->elem_bytes},
                                          {"SHAPE", .text = shapes[plan.shape]}),
                           &pass.kernel));
-    bool has_whole_words = plan.unit == request->elem_bytes && plan.unit >= sizeof(uint32_t);
-    size_t items = p->extra_rows > 0 && has_whole_words ? SKEWED_ITEMS : ITEMS;
+    size_t items = p->extra_rows > 0 && has_whole_words(&plan) ? SKEWED_ITEMS : ITEMS;
     /* A small matrix of a batch is a small tile, with no work for so many. */
     items = ferry_min(
         items, ferry_round_up(pass.local_bytes / (2 * CHUNK) + 1, queue->device->info->lanes));

@@ -8,10 +8,8 @@ enum {
     SCAN_CHUNKS = 11, /* of dst */
     /* Below this mean length, a running total for each element costs less than loose ends. */
     SINGLE_LENGTH = 16,
-    /* From these mean lengths on, in vectors, reading the ends again costs less than keeping all.
-     */
-    LONG_VECTORS = 64,
-    LONG_FORMULA_VECTORS = 16,
+    /* From this mean length on, in vectors, reading the ends again costs less than keeping all. */
+    LONG_VECTORS = 16,
 };
 
 /* What an item takes. */
@@ -69,7 +67,7 @@ static stretch choose_stretch(const ferry_fold_request *request)
         return (stretch){1, totals, true};
     if (request->is_scan)
         return (stretch){CHUNK / request->dst_bytes, SCAN_CHUNKS, true};
-    if (mean >= width * (user->formula ? LONG_FORMULA_VECTORS : LONG_VECTORS))
+    if (mean >= width * LONG_VECTORS)
         return (stretch){width, totals, false};
     return (stretch){CHUNK / request->src_bytes, CHUNKS, true};
 }

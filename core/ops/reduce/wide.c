@@ -11,7 +11,6 @@ enum {
     FLIGHT_BYTES = 128,      /* that an item reads at a time, */
     DEEP_FLIGHT_BYTES = 256, /* and where they are few */
     SHORT_ROWS = 64, /* a scan of fewer does better with more items, and half as much for each */
-    AHEAD = 1,
     ITEM_TOTAL_BYTES = 128,
     FOLDED_BYTES = 4096, /* a reduction takes narrow rows together, up to this */
     /* The rows that an item takes one after another. A float sum's bound allows no more. */
@@ -109,7 +108,7 @@ static ferry_status plan_scan(column_plan *plan)
     rows = ferry_max(ferry_min(rows, SCANNED_ROWS), ferry_div_up(request->length, MOST_CHUNKS));
     p->shape.chunk_rows = ferry_round_up(rows, ferry_max(depth, COLUMN_FAN));
     p->width = request->inner;
-    p->rows_ahead = is_deep && depth >= 8 ? (uint32_t)(AHEAD * depth) : 0;
+    p->rows_ahead = is_deep && depth >= 8 ? (uint32_t)depth : 0;
     return get_kernel(plan, request->length > p->shape.chunk_rows ? IN_CHUNKS : 1, depth);
 }
 
