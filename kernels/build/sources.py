@@ -82,6 +82,7 @@ def kernel_digest(kernel: str) -> str:
 class Variant:
     kernel: str
     settings: tuple[tuple[str, str], ...]
+    only_nvidia: bool = False
 
     @property
     def name(self) -> str:
@@ -112,7 +113,8 @@ def read_variants(algorithm: str, text: str) -> Iterator[list[Variant]]:
         names = "/".join(table[section]).upper().split("/")
         choices = itertools.product(*(values.split() for values in table[section].values()))
         settings = (zip(names, "/".join(values).split("/")) if values else () for values in choices)
-        yield [Variant(f"{algorithm}/{section.split()[0]}", tuple(each)) for each in settings]
+        kernel = f"{algorithm}/{section.split()[0]}"
+        yield [Variant(kernel, tuple(each), section.endswith("on NVIDIA")) for each in settings]
 
 
 def sections() -> list[list[Variant]]:

@@ -77,7 +77,7 @@ def compile_one(ocloc: Path, validator: Path, variant: Variant) -> bytes:
 def table(folder: Path, ocloc: Path, validator: Path) -> str:
     compiler = f"{ocloc.resolve()} {ocloc.stat().st_mtime_ns}"
     context = "".join([compiler, read(Path(__file__)), *native_headers("level_zero").values()])
-    listed = variants()
+    listed = [each for each in variants() if not each.only_nvidia]
     paths = compile_all(folder, context, listed, partial(compile_one, ocloc, validator))
     flavours = ["spirv, 16 lanes" if uses_lanes(each) else "spirv" for each in listed]
     return prebuilt_table(zip(flavours, listed, paths))

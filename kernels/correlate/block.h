@@ -203,9 +203,12 @@ FERRY_INLINE void pack_row(uint32_t *words, const sum_t *row, weights_t weights)
 FERRY_INLINE void sum_block(uint32_t *words, sum_t *sums, window w, weights_t weights,
                             stencil_shape p)
 {
+    /* Intel's compiler leaves a large loop rolled, and what that indexes in memory. */
+    if (!GOES_DOWN)
+        add_step(sums, w, weights, p);
     FERRY_UNROLL
     for (uint32_t y = 0; y < HEIGHT; y++, w.top++) {
-        if (y % LAYER_ROWS == 0)
+        if (GOES_DOWN)
             add_step(sums, w, weights, p);
         pack_row(words + y * ROW_WORDS, sums + (LAYERS - 1) * LAYER + y % LAYER_ROWS * WIDTH,
                  weights);

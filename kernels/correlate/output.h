@@ -7,9 +7,9 @@
 #define ROW_BYTES (WIDTH * DST_ELEM) /* of a block */
 
 /* Fewer lanes are not named at all, which leaves their number to the compiler. */
-#if STENCIL_SHIFTS(FERRY_LANES, WIDTH, ELEM, DST_ELEM)
-#define SHIFTS 1
-#define LANES FERRY_LANES
+#if FERRY_LANES >= 32
+#define SHIFTS STENCIL_SHIFTS(FERRY_LANES, WIDTH, ELEM, DST_ELEM)
+#define LANES (SHIFTS ? FERRY_LANES : 1)
 
 /* Moves a row up by `bytes`, below ROW_BYTES, with the last bytes of the lane before shifted in. */
 FERRY_INLINE void shift_row(uint32_t *words, uint32_t bytes)

@@ -16,8 +16,11 @@ enum {
     LOW_COLUMN_BYTES = 64, /* 0.91 for 5 rows of f64, radius 3; 0.52 at 0 */
     FEW_ROWS = 5,          /* up to this, a block is one row */
     WIDE_FEW_ROWS = 7,     /* the same past the small radii */
-    BAND_COLS = 1024, /* from here on, a band of floats beats tiles under a wide dense window, */
-    BAND_WINDOWS = 8, /* if it is this many windows high */
+    /* From this width on, and this many windows high, a band of floats beats tiles under a wide
+     * dense window. That is on NVIDIA's GPUs: Intel's compiler keeps such a band's sums in memory.
+     */
+    BAND_COLS = 1024,
+    BAND_WINDOWS = 8,
 };
 
 /* The first limit past the small radii, in elements. Strips are that good only with the weights in
@@ -52,7 +55,8 @@ static ferry_zeros find_zeros(const ferry_stencil_request *request)
     return (ferry_zeros){is_star, zeros[0] > 0 || (!is_star && zeros[1] > 0)};
 }
 
-static ferry_stencil_kind choose_blocks(const ferry_stencil_request *request, ferry_zeros zeros)
+static ferry_stencil_kind choose_blocks(const ferry_device *device,
+                                        const ferry_stencil_request *request, ferry_zeros zeros)
 {
     size_t radius = request->radius[AXIS_Y];
     bool is_small = radius <= STENCIL_SMALL_RADIUS;
@@ -62,7 +66,8 @@ static ferry_stencil_kind choose_blocks(const ferry_stencil_request *request, fe
         return FERRY_STENCIL_DOWN;
     if (request->rows <= (is_small ? FEW_ROWS : WIDE_FEW_ROWS))
         return FERRY_STENCIL_FEW_ROWS;
-    bool is_large = request->dst_type == FERRY_F32 && request->cols >= BAND_COLS &&
+    bool is_large = device->variants->class == FERRY_CLASS_NVIDIA &&
+                    request->dst_type == FERRY_F32 && request->cols >= BAND_COLS &&
                     request->rows >= BAND_WINDOWS * ferry_taps(request, AXIS_Y);
     /* At the last small radius, a band is ahead only where it need not shift its results. */
     bool is_heavy = radius == STENCIL_SMALL_RADIUS && request->radius[AXIS_X] >= radius &&
@@ -87,7 +92,7 @@ static ferry_stencil_kind choose_kind(const ferry_device *device,
                                       const ferry_stencil_request *request, ferry_zeros zeros)
 {
     if (!suits_strips(request, zeros))
-        return choose_blocks(request, zeros);
+        return choose_blocks(device, request, zeros);
     size_t radius = request->radius[AXIS_X];
     size_t elem = ferry_type_bytes(request->type);
     size_t skews =
@@ -109,7 +114,7 @@ static ferry_stencil_kind choose_kind(const ferry_device *device,
                                 : request->type == FERRY_F64 && device->traits->args_are_constants;
     if (suits_slots && request->rows >= LEAST_STRIP_ROWS)
         return FERRY_STENCIL_SLOTS;
-    return choose_blocks(request, zeros);
+    return choose_blocks(device, request, zeros);
 }
 
 /* A plan that does not fit in local memory runs nothing, and clears `*fits`; unless that is NULL.
