@@ -29,8 +29,9 @@ typedef struct staging {
     uint32_t side_cols;
     ferry_global_const_bytes top_row; /* in place of the table, if no row lies beyond the image */
     /* A row's body is the whole chunks from the tile's first column on. The items lie over those,
-     * and each keeps its own all the way down. The words on both sides of it are its rim. */
-    uint32_t chunks, own_chunk, own_row, row_step, rim_words;
+     * and each keeps its own all the way down. On both sides of it is its rim, in pieces of
+     * 2^rim_bits bytes: chunks if the image has them whole, and else words. */
+    uint32_t chunks, own_chunk, own_row, row_step, rim_pieces, rim_bits;
 } staging;
 
 #define SIDE_OF_ZEROS INT16_MIN
@@ -76,7 +77,11 @@ FERRY_INLINE staging plan_staging(ferry_local_bytes tables, ferry_global_const_b
     s.first = HALO_BYTES - (NEAR - before) * ELEM;
     s.end = HALO_BYTES + inside * ELEM;
     s.chunks = ferry_min(inside, p.tile_cols) * ELEM / 16;
-    s.rim_words = (s.end + 3 * MAY_LIE_LATE + 3) / 4 - s.first / 4 - 4 * s.chunks;
+    bool has_chunks =
+        p.has_whole_chunks && (inside * ELEM + 15) / 16 * 16 <= (p.cols - t.left) * ELEM;
+    s.rim_bits = has_chunks ? 4 : 2;
+    s.rim_pieces = has_chunks ? (s.end + 15) / 16 - s.first / 16 - s.chunks
+                              : (s.end + 3 * MAY_LIE_LATE + 3) / 4 - s.first / 4 - 4 * s.chunks;
     uint32_t sharing = ferry_clamp(s.chunks, 1U, ITEMS);
     s.own_row = small_quotient(RANK, sharing);
     s.row_step = small_quotient(ITEMS, sharing);
@@ -134,13 +139,15 @@ FERRY_INLINE void fetch_band(ferry_local_bytes staged, band b, staging s, stenci
             fetch_column(staged, b, chunk, false, s, p);
     }
     FERRY_NO_UNROLL
-    for (uint32_t cell = ITEMS - 1 - RANK; cell < b.rows * s.rim_words; cell += ITEMS) {
-        uint32_t row = small_quotient(cell, s.rim_words);
-        uint32_t at = 4 * (s.first / 4 + cell - row * s.rim_words);
+    for (uint32_t cell = ITEMS - 1 - RANK; cell < b.rows * s.rim_pieces; cell += ITEMS) {
+        uint32_t row = small_quotient(cell, s.rim_pieces);
+        uint32_t at = ((s.first >> s.rim_bits) + cell - row * s.rim_pieces) << s.rim_bits;
         at += at < HALO_BYTES ? 0 : 16 * s.chunks;
         ferry_global_const_bytes from = row_in_image(b, row, s, p) + (s.start + at);
         uint32_t late = MAY_LIE_LATE ? ferry_skew(from, 4) : 0;
-        if (!MAY_LIE_LATE || at < s.end + late)
+        if (s.rim_bits == 4)
+            ferry_fetch16_wide(staged + (row * LOCAL_PITCH(p) + at), from);
+        else if (!MAY_LIE_LATE || at < s.end + late)
             ferry_fetch4(staged + (row * LOCAL_PITCH(p) + at), from - late);
     }
     FERRY_NO_UNROLL

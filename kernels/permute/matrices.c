@@ -6,28 +6,49 @@
 
 #define ELEM (WHOLE ? UNIT : p.elem_bytes)
 
+/* Rows that all have the same skew, or one range. Each item keeps a chunk of them, and moves it on.
+ */
+FERRY_INLINE void fetch_evenly(tile t, ferry_global_const_bytes from, uint32_t rows,
+                               uint32_t row_chunks, transpose_params p)
+{
+    uint32_t sharing = ferry_min(row_chunks, ITEMS), row = small_quotient(RANK, sharing);
+    uint32_t step = small_quotient(ITEMS, sharing), col = RANK - row * sharing;
+    uint32_t at = row * p.local_pitch + 16 * col,
+             to_step = rows > 1 ? step * p.local_pitch : 16 * ITEMS;
+    uint32_t end = row < ferry_min(step, rows) ? (rows - 1) * p.local_pitch + 16 * row_chunks : 0;
+    uint64_t from_step = rows > 1 ? step * p.src_pitch : to_step;
+    from += row * p.src_pitch + 16 * col - t.origin;
+    FERRY_NO_UNROLL
+    for (; at < end; at += to_step, from += from_step)
+        ferry_fetch16_wide(padded(t, at), from);
+}
+
 /* Stages every chunk that holds a byte of the rows, but nothing outside src, which begins at `low`.
  */
 FERRY_INLINE void stage_tile(tile t, ferry_global_const_bytes from, uint32_t rows,
                              uint32_t row_bytes, ferry_global_const_bytes low, transpose_params p)
 {
     readable bounds = {low, low + p.src_extent};
-    uint32_t row_chunks = p.row_chunks;
-    if (row_chunks == 0) {
+    if (p.row_chunks == 0) {
         row_bytes += (rows - 1) * p.local_pitch;
-        row_chunks = (t.origin + row_bytes + 15) / 16;
         rows = 1;
     }
     bool is_inside = has_whole_chunks(bounds, from, (rows - 1) * p.src_pitch + row_bytes);
-    FERRY_EACH_CELL (cell, rows, row_chunks) {
-        uint32_t start = t.origin + cell.row * p.local_pitch, at = (start & ~15U) + 16 * cell.col;
-        ferry_global_const_bytes chunk = from + cell.row * p.src_pitch + (int32_t)(at - start);
-        if (at >= start + row_bytes)
-            continue;
-        if (is_inside)
-            ferry_fetch16_wide(padded(t, at), chunk);
-        else
-            fetch_readable(padded(t, at), chunk, bounds);
+    if (is_inside && (p.row_chunks == 0 || (p.local_pitch % 16 == 0 && p.row_chunks <= ITEMS))) {
+        fetch_evenly(t, from, rows, (t.origin + row_bytes + 15) / 16, p);
+    } else {
+        FERRY_EACH_CELL (cell, rows,
+                         p.row_chunks ? p.row_chunks : (t.origin + row_bytes + 15) / 16) {
+            uint32_t start = t.origin + cell.row * p.local_pitch,
+                     at = (start & ~15U) + 16 * cell.col;
+            ferry_global_const_bytes chunk = from + cell.row * p.src_pitch + (int32_t)(at - start);
+            if (at >= start + row_bytes)
+                continue;
+            if (is_inside)
+                ferry_fetch16_wide(padded(t, at), chunk);
+            else
+                fetch_readable(padded(t, at), chunk, bounds);
+        }
     }
     ferry_fetch_wait();
     ferry_barrier();
@@ -187,7 +208,8 @@ FERRY_INLINE place find_place(FIRST_GROUP, transpose_params p)
     /* Memory takes scattered reads better than scattered writes, so groups go down first. But they
      * go across while the sectors that neighbouring tiles share are still in the cache. */
     if (SHAPE == TRANSPOSE_RUNS) {
-        uint32_t band_top = across / (p.band * p.tiles_across) * p.band;
+        uint32_t per_band = p.band * p.tiles_across;
+        uint32_t band_top = across < per_band ? 0 : across / per_band * p.band;
         uint32_t height = ferry_min(p.band, p.tiles_down - band_top);
         uint32_t in_band = across - band_top * p.tiles_across;
         across = in_band / height;

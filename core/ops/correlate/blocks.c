@@ -11,7 +11,7 @@ static const tile_sizes light_floats = {256, 16 << 10, 1024}, heavy_floats = {12
 
 /* Floats of radius 2; and those that are shifted: 0.84 for odd f32 of radius 2 on an H200, and 0.81
  * with the first. */
-static const tile_sizes middling_floats = {256, 24 << 10, 1024},
+static const tile_sizes middling_floats = {256, 32 << 10, 1024},
                         shifted_floats = {192, 24 << 10, 512};
 
 /* Integers with channels, whose halo is wider: 0.71 for RGB of radius 1 there; 0.68 at 16 KiB. */

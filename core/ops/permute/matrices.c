@@ -5,6 +5,7 @@ enum { LEAST_TILE_BYTES = 1024 };
 
 enum {
     ITEMS = 256,
+    FEW_ITEMS = 128, /* for batches of small matrices, and elements that are gathered in parts */
     TILE_BYTES = 16 << 10,
     /* Runs that begin before their tile waste less in a larger one. If the elements are whole
      * words, it is a large one, which more items share. */
@@ -333,7 +334,9 @@ ferry_status ferry_permute_matrices(ferry_queue *queue, const ferry_matrices *re
                                          {"WHOLE", .number = plan.unit == request->elem_bytes},
                                          {"SHAPE", .text = shapes[plan.shape]}),
                           &pass.kernel));
-    size_t items = p->extra_rows > 0 && has_whole_words(&plan) ? SKEWED_ITEMS : ITEMS;
+    size_t items = p->extra_rows > 0 && has_whole_words(&plan) ? SKEWED_ITEMS
+                   : plan.shape == TRANSPOSE_MATRICES || plan.unit < request->elem_bytes ? FEW_ITEMS
+                                                                                         : ITEMS;
     /* A small matrix of a batch is a small tile, with no work for so many. */
     items = ferry_min(
         items, ferry_round_up(pass.local_bytes / (2 * CHUNK) + 1, queue->device->info->lanes));
