@@ -66,16 +66,21 @@ FERRY_INLINE void append_entry(uint32_t *results, const uint32_t *entry, uint32_
     }
 }
 
-/* Four entries at a time make whole words. */
-FERRY_INLINE void look_up(ferry_local_bytes output, ferry_local_const_bytes indices, uint32_t count,
-                          table_t table, index_t entries, uint32_t index_bytes)
+/* Four entries at a time make whole words. Wide ones go singly, so that neighbours store together.
+ */
+#define TOGETHER (ENTRY == 8 || ENTRY == 16 ? 1 : 4)
+
+FERRY_INLINE void look_up(ferry_global_bytes to, ferry_local_bytes output,
+                          ferry_local_const_bytes indices, uint32_t count, table_t table,
+                          lookup_params p, uint32_t index_bytes)
 {
+    index_t entries = (index_t)p.entries;
     FERRY_NO_UNROLL
-    for (uint32_t at = 4 * RANK; at < count; at += 4 * ITEMS) {
+    for (uint32_t at = TOGETHER * RANK; at < count; at += TOGETHER * ITEMS) {
         uint32_t words[8], results[ENTRY];
-        load_words(words, indices + at * index_bytes, 4 * index_bytes);
+        load_words(words, indices + at * index_bytes, TOGETHER * index_bytes);
         FERRY_UNROLL
-        for (uint32_t slot = 0; slot < 4; slot++) {
+        for (uint32_t slot = 0; slot < TOGETHER; slot++) {
             uint32_t entry[5] = {0};
             uint64_t index = get_bits(words, slot, index_bytes);
             index_t limited = index_bytes == 8 ? (index_t)ferry_min(index, entries)
@@ -83,7 +88,10 @@ FERRY_INLINE void look_up(ferry_local_bytes output, ferry_local_const_bytes indi
             load_entry(entry, table, limited, entries);
             append_entry(results, entry, slot);
         }
-        store_words(output + at * ENTRY, results, 4 * ENTRY);
+        if (TOGETHER == 1 && p.is_direct)
+            store_global_words(to + at * ENTRY, results, ENTRY);
+        else
+            store_words(output + at * ENTRY, results, TOGETHER * ENTRY);
     }
 }
 
@@ -115,14 +123,15 @@ FERRY_KERNEL void FERRY_GROUP_LIMIT(1024)
         half_offset = p.tile_count * p.index_bytes - half_offset;
         ticket = ferry_stage_begin(memory + p.indices_offset + half_offset,
                                    RANGE(src) + next * p.index_bytes, next_count * p.index_bytes);
+        ferry_global_bytes to = RANGE(dst) + first * ENTRY;
         switch (p.index_bytes) {
-        case 1: look_up(output, indices, count, table, (index_t)p.entries, 1); break;
-        case 2: look_up(output, indices, count, table, (index_t)p.entries, 2); break;
-        case 4: look_up(output, indices, count, table, (index_t)p.entries, 4); break;
-        default: look_up(output, indices, count, table, (index_t)p.entries, 8); break;
+        case 1: look_up(to, output, indices, count, table, p, 1); break;
+        case 2: look_up(to, output, indices, count, table, p, 2); break;
+        case 4: look_up(to, output, indices, count, table, p, 4); break;
+        default: look_up(to, output, indices, count, table, p, 8); break;
         }
         ferry_barrier();
-        ferry_unstage_unsynced(RANGE(dst) + first * ENTRY, output, count * ENTRY);
+        ferry_unstage_unsynced(to, output, TOGETHER == 1 && p.is_direct ? 0 : count * ENTRY);
         first = next;
         count = next_count;
     }

@@ -13,7 +13,7 @@ typedef struct lookup_params {
     uint32_t index_bytes;
     uint32_t tile_count, group_tiles; /* elements of a tile, a multiple of 16; tiles of a group */
     uint32_t indices_offset, output_offset; /* in local memory, after the table */
-    uint32_t padding;
+    uint32_t is_direct; /* entries of 8 or 16 bytes go to an aligned dst with no output tile */
 } lookup_params;
 
 typedef struct cpu_lookup_params {

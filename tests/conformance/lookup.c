@@ -21,11 +21,13 @@ static uint64_t random_index(lookup table)
     }
 }
 
-static void check_lookup(lookup how, size_t count)
+/* `skew` is that of both arrays, or 0 for random ones. */
+static void check_skewed(lookup how, size_t count, size_t skew)
 {
     size_t elem = ferry_type_bytes(how.type), unit = random_below(2) ? 1 : how.entry_bytes;
     bool in_place = elem == how.entry_bytes && random_below(4) == 0;
-    size_t dst_skew = random_skew(in_place ? elem : unit), src_skew = random_skew(elem);
+    size_t dst_skew = skew ? skew : random_skew(in_place ? elem : unit);
+    size_t src_skew = skew ? skew : random_skew(elem);
     size_t table_skew = random_skew(unit);
     begin_case("%zu of %s, %zu entries of %zu bytes, dst +%zu, src +%zu, table +%zu, in place %d",
                count, ferry_type_name(how.type), how.entries, how.entry_bytes, dst_skew, src_skew,
@@ -51,6 +53,11 @@ static void check_lookup(lookup how, size_t count)
             memcpy(entry, table.host + index * how.entry_bytes, how.entry_bytes);
     }
     region_verify(dst);
+}
+
+static void check_lookup(lookup how, size_t count)
+{
+    check_skewed(how, count, 0);
 }
 
 static void check_sizes_and_tables(ferry_type type, size_t entry_bytes)
@@ -88,6 +95,7 @@ TEST(with_more_tiles_than_run_at_once)
 {
     skip_unless(level != LEVEL_SMALL, "the default level");
     check_lookup((lookup){FERRY_U8, 256, 1}, by_level(0, 5000011, 20000003));
+    check_skewed((lookup){FERRY_U16, 256, 2}, 8400007, 6);
     check_lookup((lookup){FERRY_I32, 4096, 4}, 5000011);
     check_lookup((lookup){FERRY_I32, 1000000, 4}, 3000017);
 }

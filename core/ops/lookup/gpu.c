@@ -8,14 +8,18 @@ enum {
     TABLE_SHARE = 12,      /* a group moves at least this many times its table's size */
     MOST_ITEMS = 1024,
     TILE_STEP = 128, /* tiles of this many elements keep any alignment that dst and src have */
+    LARGE_COUNT = 1 << 23, /* which repays a launch that aligns the rest of src */
     RESERVED_BYTES = 2 * FERRY_LOCAL_ALIGN,
 };
 
-ferry_status ferry_lookup_gpu(ferry_queue *queue, const ferry_lookup_request *request)
+static ferry_status run(ferry_queue *queue, const ferry_lookup_request *request)
 {
     const ferry_device_info *info = queue->device->info;
+    bool is_direct = (request->entry_bytes == 8 || request->entry_bytes == 16) &&
+                     (uintptr_t)request->dst.address % request->entry_bytes == 0;
     size_t room = info->local_bytes - RESERVED_BYTES,
-           elem_local = 2 * request->index_bytes + request->entry_bytes;
+           output_bytes = is_direct ? 0 : request->entry_bytes;
+    size_t elem_local = 2 * request->index_bytes + output_bytes;
     size_t table_bytes = ferry_round_up(request->entries * request->entry_bytes + LOOKUP_TABLE_TAIL,
                                         FERRY_LOCAL_ALIGN);
     size_t traffic = request->index_bytes + request->entry_bytes;
@@ -42,8 +46,9 @@ ferry_status ferry_lookup_gpu(ferry_queue *queue, const ferry_lookup_request *re
         .index_bytes = (uint32_t)request->index_bytes,
         .tile_count = (uint32_t)tile,
         .group_tiles = (uint32_t)group_tiles,
-        .indices_offset = (uint32_t)(table_bytes + tile * request->entry_bytes),
+        .indices_offset = (uint32_t)(table_bytes + tile * output_bytes),
         .output_offset = (uint32_t)table_bytes,
+        .is_direct = is_direct,
     };
     ferry_pass pass = {
         .groups = ferry_div_up(tiles, group_tiles),
@@ -59,4 +64,18 @@ ferry_status ferry_lookup_gpu(ferry_queue *queue, const ferry_lookup_request *re
         &pass.kernel));
     pass.items = ferry_fitting_items(pass.kernel, items);
     return ferry_pass_run(queue, &pass);
+}
+
+/* Indices that do not begin on a chunk are staged without fetches, and nothing hides that wait. */
+ferry_status ferry_lookup_gpu(ferry_queue *queue, const ferry_lookup_request *request)
+{
+    ferry_lookup_request head = *request, rest = *request;
+    head.count = -(uintptr_t)request->src.address % CHUNK / request->index_bytes;
+    if (head.count > 0 && request->count >= LARGE_COUNT) {
+        FERRY_TRY(run(queue, &head));
+        rest.dst = ferry_range_at(rest.dst, head.count * request->entry_bytes);
+        rest.src = ferry_range_at(rest.src, head.count * request->index_bytes);
+        rest.count -= head.count;
+    }
+    return run(queue, &rest);
 }
