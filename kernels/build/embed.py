@@ -38,7 +38,8 @@ def generate(job: str, output: Path, arguments: list[str]) -> str:
     if job == "spirv":
         return spirv.table(output.with_suffix(".cache"), Path(arguments[0]), Path(arguments[1]))
     if job == "keys":
-        rows = "".join(f'{{"listed", "{variant.key}", &code, 1}},\n' for variant in sources.variants())
+        flavours = ["listed", "listed on NVIDIA"]
+        rows = "".join(f'{{"{flavours[each.only_nvidia]}", "{each.key}", &code, 1}},\n' for each in sources.variants())
         return f"static const uint64_t code;\nconst ferry_prebuilt listed_variants[] = {{\n{rows}{{0}}}};\n"
     if job == "no-prebuilt":
         return tables.prebuilt_table([])

@@ -69,7 +69,7 @@ FERRY_INLINE uint32_t row_of(window w, uint32_t row)
 /* Unrolled over its rows, a wide stencil would outgrow the instruction cache; and AMD's compiler
  * would keep 49 weights in registers beside doubles or a row of bytes, and spill. */
 #if LOOPS_OVER_ROWS || (defined(FERRY_ARGS_ARE_REGISTERS) && RADIUS_Y == 3 && \
-                        WINDOW == STENCIL_DENSE && (SUM_BYTES == 8 || (FEW_ROWS && ELEM == 1)))
+                        WINDOW == STENCIL_DENSE && (SUM_BYTES == 8 || ELEM == 1))
 #define UNROLL_IF_SMALL FERRY_NO_UNROLL
 #else
 #define UNROLL_IF_SMALL FERRY_UNROLL

@@ -75,7 +75,7 @@ int main(int argc, char **argv)
         errx(EXIT_FAILURE, "%s", ferry_last_error());
     size_t variants = 0, failed = !names_its_limits(device);
     for (const ferry_prebuilt *each = listed_variants; each->key; each++) {
-        if (strstr(each->key, argv[2])) {
+        if (strstr(each->key, argv[2]) && !strstr(each->flavour, "NVIDIA")) {
             variants++;
             failed += !builds_variant(device, strchr(each->key, ' ') + 1);
         }

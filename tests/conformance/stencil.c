@@ -146,7 +146,7 @@ TEST(of_a_wide_radius_in_strips)
                           true);
 }
 
-/* A GPU goes down these in bands: at radius 3 only if dst is aligned. */
+/* NVIDIA's GPUs go down these in bands: at radius 3 only an H200, if dst is aligned. */
 TEST(of_large_float_images)
 {
     for (size_t i = 0; i < by_level(1, 4, 2 * (size_t)BORDERS); i++)

@@ -215,11 +215,12 @@ static void sweep_gpu(size_t local_bytes, bool is_nvidia)
 {
     use_config(text_of("[fake]\nlibrary = \"%s\"\n", fake_library()));
     fake.table.prebuilt = listed_variants;
-    fake.traits.prebuilt_flavour = "listed";
+    fake.traits.prebuilt_flavour = is_nvidia ? "listed on NVIDIA" : "listed";
     fake.traits.groups_may_wait = fake.traits.lanes_exchange = true;
     fake.traits.unit_local_bytes = local_bytes + 1024;
     fake.infos[0].local_bytes = local_bytes;
     fake.infos[0].vendor = is_nvidia ? "NVIDIA" : "other";
+    fake.infos[0].name = is_nvidia && local_bytes > 48 << 10 ? "NVIDIA H200" : "GPU";
     fake.infos[0].lanes = is_nvidia ? 32 : local_bytes >> 10;
     fake.infos[0].has_bulk_copy = fake.traits.args_are_constants = is_nvidia;
     ferry_device *device = open_device("fake");

@@ -69,9 +69,11 @@ static ferry_stencil_kind choose_blocks(const ferry_device *device,
     bool is_large = device->variants->class == FERRY_CLASS_NVIDIA &&
                     request->dst_type == FERRY_F32 && request->cols >= BAND_COLS &&
                     request->rows >= BAND_WINDOWS * ferry_taps(request, AXIS_Y);
-    /* At the last small radius, a band is ahead only where it need not shift its results. */
+    /* At the last small radius, a band saves instructions if it need not shift its results. That
+     * pays only on a card that runs out of them before it does of bandwidth. */
     bool is_heavy = radius == STENCIL_SMALL_RADIUS && request->radius[AXIS_X] >= radius &&
-                    !zeros.is_star && ferry_stencil_dst_skews(request) % CHUNK == 0;
+                    !zeros.is_star && ferry_stencil_dst_skews(request) % CHUNK == 0 &&
+                    strstr(device->info->name, "H200");
     bool goes_down = request->is_separable ? radius > STENCIL_LIGHT_RADIUS
                      : is_small            ? is_large && is_heavy
                                 : is_large || zeros.is_star || request->radius[AXIS_X] == 0;

@@ -57,7 +57,7 @@ static size_t rows_in_one(const column_plan *plan)
     size_t wide = plan->is_cpu ? ferry_max(plan->width / request->inner, 1)
                                : ferry_div_up(FOLDED_BYTES / request->src_bytes, request->inner);
     size_t most = request->op == FERRY_OP_CUSTOM ? 0 : request->length / LEAST_ROWS;
-    if (aligned > most)
+    if (most == 0 || aligned > most)
         return ferry_max(ferry_min(wide, most), 1);
     return ferry_min(ferry_round_up(wide, aligned), ferry_round_down(most, aligned));
 }
