@@ -151,6 +151,18 @@ FERRY_INLINE void add_step(sum_t *sums, window w, weights_t weights, stencil_sha
 
 #else
 
+/* Row `y` of layer `m` takes the staged row `row`, if that reaches it. */
+FERRY_INLINE void add_row(sum_t *sums, const sum_t *values, weights_t weights, int32_t m,
+                          uint32_t row, uint32_t y)
+{
+    if (y < LAYER_ROWS && row - y < ROW_TAPS)
+        add_taps(sums + m * LAYER + y * WIDTH, values, weights, m * ROW_TAPS + row - y);
+}
+
+#if LAYER_ROWS > 4
+#error "add_step has four rows"
+#endif
+
 /* Each staged row is read once, and added to every row of the block that it reaches. */
 FERRY_INLINE void add_step(sum_t *sums, window w, weights_t weights, stencil_shape p)
 {
@@ -163,10 +175,11 @@ FERRY_INLINE void add_step(sum_t *sums, window w, weights_t weights, stencil_sha
             load_row(values, w.from, row_of(w, row), w.col, p);
         FERRY_UNROLL
         for (int32_t m = LAYERS - 1; m >= 0; m--) {
-            FERRY_UNROLL
-            for (uint32_t y = 0; y < LAYER_ROWS; y++)
-                if (row - y < ROW_TAPS)
-                    add_taps(sums + m * LAYER + y * WIDTH, values, weights, m * ROW_TAPS + row - y);
+            /* Intel's compiler would leave a loop of these rolled, and the sums in memory. */
+            add_row(sums, values, weights, m, row, 0);
+            add_row(sums, values, weights, m, row, 1);
+            add_row(sums, values, weights, m, row, 2);
+            add_row(sums, values, weights, m, row, 3);
         }
     }
 }

@@ -63,7 +63,9 @@ FERRY_KERNEL void ferry_correlate_blocks(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(s
                                          RANGE_IN(stored_weights), stencil_params params,
                                          ferry_local_arg space)
 {
+#if !WEIGHTS_ARE_STAGED
     DECLARE_WEIGHTS(weights); /* first, which frees AMD's scalar registers of them */
+#endif
     stencil_shape p = params.shape;
     ferry_local_bytes memory = ferry_local_ptr(uint8_t, space);
     uint32_t layer = divide(GROUP, p.by_plane_groups);
@@ -82,6 +84,9 @@ FERRY_KERNEL void ferry_correlate_blocks(FIRST_GROUP, RANGE_OUT(dst), RANGE_IN(s
         int64_t source = ferry_border_index((int64_t)row - RADIUS_Y, t.rows, p.border);
         staged_rows[row] = (uint16_t)(source < 0 ? t.rows : source);
     }
+#if WEIGHTS_ARE_STAGED
+    DECLARE_WEIGHTS(weights);
+#endif
     ferry_barrier();
     sum_t sums[LAYERS * LAYER] = {0};
     window w = {memory + p.across_offset, 0, 0, staged_rows};
