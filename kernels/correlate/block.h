@@ -175,11 +175,17 @@ FERRY_INLINE void add_step(sum_t *sums, window w, weights_t weights, stencil_sha
             load_row(values, w.from, row_of(w, row), w.col, p);
         FERRY_UNROLL
         for (int32_t m = LAYERS - 1; m >= 0; m--) {
+#ifdef FERRY_ARGS_ARE_REGISTERS
             /* Intel's compiler would leave a loop of these rolled, and the sums in memory. */
             add_row(sums, values, weights, m, row, 0);
             add_row(sums, values, weights, m, row, 1);
             add_row(sums, values, weights, m, row, 2);
             add_row(sums, values, weights, m, row, 3);
+#else
+            FERRY_UNROLL
+            for (uint32_t y = 0; y < LAYER_ROWS; y++)
+                add_row(sums, values, weights, m, row, y);
+#endif
         }
     }
 }
