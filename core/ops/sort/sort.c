@@ -124,7 +124,7 @@ ferry_status ferry_sort(ferry_queue *queue, const ferry_sort_desc *desc)
     if (request.count == 0 || request.segments == 0)
         return FERRY_OK;
     size_t sizes = desc->value_bytes | (uintptr_t)desc->dst_values | (uintptr_t)desc->src_values;
-    request.unit_bytes = ferry_min(sizes & -sizes, sizeof(uint64_t));
+    request.unit_bytes = ferry_min(ferry_low_bit(sizes), sizeof(uint64_t));
 
     ferry_array arrays[SORT_RANGES] = {0};
     FERRY_TRY(describe(desc, &request, arrays));
